@@ -1,0 +1,57 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Example } from '../server/documents/dataSet';
+import { STOP_WORDS } from '../server/language/stopWords';
+import { DEMONSTRATION_MODEL } from '../server/models/source';
+
+const HOME = path.resolve('.tools', 'textattack');
+const PYTHON = path.join(HOME, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
+/** TextAttack downloads its data on import unless it finds this file. */
+const READY = path.join(HOME, 'post_install_check_3');
+
+interface Timed {
+  seconds: number;
+  startUpSeconds: number;
+}
+
+export interface AttackFigures extends Timed {
+  attacked: number;
+  flipped: number;
+  queries: number;
+}
+
+/** Installs TextAttack under .tools/, once. It takes about 8 GB. */
+export function installPeer(): void {
+  if (existsSync(READY)) return;
+  const run = (program: string, ...args: string[]) =>
+    execFileSync(program, args, { stdio: ['ignore', 2, 2] });
+  run(process.platform === 'win32' ? 'python' : 'python3', '-m', 'venv', HOME);
+  run(PYTHON, '-m', 'pip', 'install', 'torch==2.8.0', 'transformers==4.56.2', 'textattack==0.3.11');
+  run(PYTHON, '-m', 'pip', 'install', 'nltk==3.8.1');
+  // These recipes need nothing else of NLTK's data.
+  const stopWords = path.join(HOME, 'nltk_data', 'corpora', 'stopwords');
+  mkdirSync(stopWords, { recursive: true });
+  writeFileSync(path.join(stopWords, 'english'), [...STOP_WORDS].join('\n'));
+  writeFileSync(READY, '');
+}
+
+export function peerPredict(examples: Example[]) {
+  return ask('predict', examples) as Timed & { probabilities: number[][] };
+}
+
+export function peerAttack(recipe: string, examples: Example[]) {
+  return ask(recipe, examples) as AttackFigures;
+}
+
+function ask(task: string, examples: Example[]): unknown {
+  const texts = examples.map(({ text }) => text);
+  const labels = examples.map(({ label }) => Number(label));
+  const answer = execFileSync(PYTHON, ['bench/peer.py'], {
+    input: JSON.stringify({ task, model: DEMONSTRATION_MODEL, texts, labels }),
+    env: { ...process.env, TA_CACHE_DIR: HOME, NLTK_DATA: path.join(HOME, 'nltk_data') },
+    stdio: 'pipe',
+    encoding: 'utf8',
+  });
+  return JSON.parse(answer);
+}

@@ -1,0 +1,54 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+/** The folders of server/. Each may import only from those before it. */
+const LAYERS = [
+  'text',
+  'documents',
+  'runtime',
+  'models',
+  'language',
+  'attack',
+  'analyses',
+  'workspace',
+  'lsp',
+  'cli',
+];
+
+const inferenceOnly = {
+  group: ['onnxruntime-node', '@huggingface/transformers'],
+  message: 'Only the inference process may load this.',
+};
+const toolkitOnly = { group: ['@vscode/webview-ui-toolkit'], message: 'Use webview/controls.ts.' };
+const noAnalysis = {
+  regex: '^\\.\\./server/(?!(lsp/protocol|errors|numbers|text/spans)$)',
+  allowTypeImports: true,
+  message: 'Analysis belongs in the server.',
+};
+const restrict = (files, ...patterns) => ({
+  files,
+  rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
+});
+const laterLayers = (layer) => ({
+  regex: `^(\\.\\./)+(${[...LAYERS.slice(LAYERS.indexOf(layer) + 1), 'extension', 'webview'].join('|')})/`,
+  message: `server/${layer} may import only from the layers before it.`,
+});
+
+export default defineConfig(
+  { ignores: ['dist', '.tools', 'test-results'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  { files: ['test/**/*.ts'], extends: [typescript.configs.recommended] },
+  {
+    files: ['{extension,server,webview,bench}/**/*.ts'],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: { '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }] },
+  },
+  LAYERS.map((layer) => restrict([`server/${layer}/**/*.ts`], laterLayers(layer), inferenceOnly)),
+  restrict(['server/runtime/inference/*.ts'], laterLayers('runtime')),
+  restrict(['extension/**/*.ts', 'webview/**/*.ts'], inferenceOnly, toolkitOnly, noAnalysis),
+  restrict(['webview/controls.ts'], noAnalysis),
+);

@@ -1,0 +1,78 @@
+import { unreadSpan } from '../attack/attack';
+import { drive } from '../attack/driver';
+import { untargeted } from '../attack/goals';
+import type { Search } from '../attack/parts';
+import { typos } from '../attack/recipes';
+import { searchSpace, type Subject } from '../attack/space';
+import { defined } from '../errors';
+import { type Model, type Prediction, predictionOf, type Scheduling } from '../models/model';
+import { indexOfLargest, sum } from '../numbers';
+import { overlaps, type Span } from '../text/spans';
+
+export const DEFAULT_SLIP_SAMPLE = 300;
+
+export interface SensitivitySettings {
+  /** About how many slips to try. `Infinity` tries them all. */
+  sample?: number;
+  seed?: number;
+}
+
+export interface WordSensitivity extends Span {
+  tried: number;
+  flips: number;
+}
+
+export interface TypoSensitivity extends Prediction {
+  words: WordSensitivity[];
+  /** The share of the tried slips that change the prediction. */
+  flipRate: number;
+  unread?: Span;
+}
+
+/** How often one slip in each word changes the model's answer. Every counted flip is confirmed. */
+export async function typoSensitivity(
+  model: Model,
+  subject: Subject,
+  { sample = DEFAULT_SLIP_SAMPLE, seed = 0, ...scheduling }: SensitivitySettings & Scheduling = {},
+): Promise<TypoSensitivity> {
+  const { text } = subject;
+  const [[first], read] = await Promise.all([model.predict([text], scheduling), model.readSpan(text)]);
+  const output = defined(first);
+  const space = searchSpace(subject, typos, { read, maxEdits: 1, seed });
+
+  // Each word gives the same share of its slips, so the total stands for a uniform sample.
+  const slips = space.words.map((word) => space.editsOf(word));
+  const share = sample / sum(slips.map((edits) => edits.length));
+  const chosen = slips.map((edits) =>
+    space.random.shuffled(edits).slice(0, Math.max(1, Math.round(share * edits.length))),
+  );
+  const search: Search = function* (_, original) {
+    yield space.extend(original, chosen.flat());
+  };
+  const goal = untargeted(indexOfLargest(output.logProbabilities));
+  const limits = { shrinks: false, wanted: Infinity, budget: Infinity };
+  const { flips, queries } = await drive({
+    model,
+    text,
+    output,
+    goal,
+    search,
+    space,
+    ...limits,
+    ...scheduling,
+  });
+
+  const words = space.words.map((word, index) => ({
+    start: word.start,
+    end: word.end,
+    tried: defined(chosen[index]).length,
+    flips: flips.filter(({ edits }) => edits.some((edit) => overlaps(edit, word))).length,
+  }));
+  const unread = unreadSpan(text, read);
+  return {
+    ...predictionOf(model, output),
+    words,
+    flipRate: flips.length / Math.max(1, queries - 1),
+    ...(unread && { unread }),
+  };
+}

@@ -1,0 +1,34 @@
+import { distance } from 'fastest-levenshtein';
+import { STOP_WORDS } from '../language/stopWords';
+import { sum } from '../numbers';
+import { charactersOf, isLetter } from '../text/words';
+import type { Constraint } from './parts';
+
+/** Longer than any word that people type. */
+const MAX_WORD_LENGTH = 40;
+
+/** Words of `letters` letters or more. Codes such as "a1b2" or "snake_case" are not words. */
+export function proseWords(letters: number): Constraint {
+  return {
+    allowsWord: ({ text }) =>
+      text.length <= MAX_WORD_LENGTH &&
+      !/[\p{N}_]/u.test(text) &&
+      charactersOf(text).filter(isLetter).length >= letters,
+  };
+}
+
+export function minWordLength(characters: number): Constraint {
+  return { allowsWord: ({ text }) => charactersOf(text).length >= characters };
+}
+
+/** Case matters, as in TextAttack: "The" may be edited. */
+export const keepStopWords: Constraint = { allowsWord: ({ text }) => !STOP_WORDS.has(text) };
+
+/** Adds up the distance of each edit, which is never less than that of the whole text. */
+export function maxLevenshtein(limit: number): Constraint {
+  return {
+    allowsVariant: ({ edits }, original) =>
+      sum(edits.map(({ start, end, replacement }) => distance(original.slice(start, end), replacement))) <=
+      limit,
+  };
+}

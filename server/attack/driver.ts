@@ -1,0 +1,132 @@
+import { defined } from '../errors';
+import {
+  type Model,
+  type ModelOutput,
+  type Prediction,
+  predictionOf,
+  type Scheduling,
+} from '../models/model';
+import { type Variant, variantOf } from '../text/edits';
+import { overlaps } from '../text/spans';
+import type { Goal } from './goals';
+import type { Query, Search, SearchSpace, Trial } from './parts';
+
+/** An approximate answer this many logits short of the goal may meet it at full precision. */
+const NEAR_MISS = 1;
+
+/** A variant that met the goal at full precision. */
+export type Flip = Variant & Prediction;
+
+export interface Run extends Scheduling {
+  model: Model;
+  text: string;
+  /** The model's full-precision output for `text`. It is the run's first query. */
+  output: ModelOutput;
+  goal: Goal;
+  search: Search;
+  space: SearchSpace;
+  shrinks: boolean;
+  /** The run ends once it has this many flips. */
+  wanted: number;
+  budget: number;
+  /** Called with all flips so far, best first, whenever there are more. */
+  onFlips?: (flips: Flip[]) => void;
+}
+
+export interface RunResult {
+  flips: Flip[];
+  queries: number;
+  isBudgetSpent: boolean;
+}
+
+/** Runs any search: spends its budget, and confirms what it finds at full precision. */
+export function drive(run: Run): Promise<RunResult> {
+  return new Driver(run).drive();
+}
+
+class Driver {
+  private readonly confirmed: { flip: Flip; score: number }[] = [];
+  private queries = 1;
+
+  constructor(private readonly run: Run) {}
+
+  async drive(): Promise<RunResult> {
+    const { search, space, text, goal, output, budget, wanted } = this.run;
+    const searching = search(space, { text, edits: [], ...goal(output) });
+    let isBudgetSpent = false;
+    for (let step = await searching.next(); !step.done;) {
+      const batch = step.value.slice(0, Math.max(0, budget - this.queries));
+      const trials = await this.estimate(batch);
+      await this.confirm(trials);
+      if (this.confirmed.length >= wanted) break;
+      isBudgetSpent = batch.length < step.value.length;
+      if (isBudgetSpent) break;
+      step = await searching.next(trials);
+    }
+    return { flips: this.flips(), queries: this.queries, isBudgetSpent };
+  }
+
+  /** Cache hits count against the budget too, so a warm cache changes no result. */
+  private async estimate(batch: Query[]): Promise<Trial[]> {
+    this.queries += batch.length;
+    const outputs = await this.predict(batch, true);
+    return batch.map((query, index) => ({ ...query, ...this.run.goal(defined(outputs[index])) }));
+  }
+
+  /** Rescores apparent flips and near misses in place, until there are enough flips. */
+  private async confirm(trials: Trial[]): Promise<void> {
+    const { goal, wanted, onFlips } = this.run;
+    const suspects = spreadOverWords(trials.filter(({ isProbe, margin }) => !isProbe && margin > -NEAR_MISS));
+    while (suspects.length > 0 && this.confirmed.length < wanted) {
+      // Apparent flips mostly hold, so no more are checked than are needed. Near misses mostly do not.
+      const chunk = suspects.splice(0, suspects[0]?.met ? wanted - this.confirmed.length : suspects.length);
+      const outputs = await this.predict(chunk, false);
+      const before = this.confirmed.length;
+      for (const [index, trial] of chunk.entries()) {
+        const output = defined(outputs[index]);
+        Object.assign(trial, goal(output));
+        if (trial.met && this.confirmed.length < wanted) await this.record(trial, output);
+      }
+      if (this.confirmed.length > before) onFlips?.(this.flips());
+    }
+  }
+
+  private async record({ text, edits }: Variant, output: ModelOutput): Promise<void> {
+    const { model, goal, shrinks, budget } = this.run;
+    if (shrinks && edits.length > 1 && this.queries + edits.length <= budget) {
+      const simpler = edits.map((_, dropped) => variantOf(this.run.text, edits.toSpliced(dropped, 1)));
+      this.queries += simpler.length;
+      const outputs = await this.predict(simpler, false);
+      const enough = outputs.findIndex((simplerOutput) => goal(simplerOutput).met);
+      if (enough >= 0) return this.record(defined(simpler[enough]), defined(outputs[enough]));
+    }
+    if (this.confirmed.some(({ flip }) => flip.text === text)) return;
+    this.confirmed.push({ flip: { text, ...predictionOf(model, output), edits }, score: goal(output).score });
+  }
+
+  private flips(): Flip[] {
+    return this.confirmed
+      .toSorted((a, b) => a.flip.edits.length - b.flip.edits.length || b.score - a.score)
+      .map(({ flip }) => flip);
+  }
+
+  private predict(variants: Variant[], approximate: boolean): Promise<ModelOutput[]> {
+    const { model, priority, signal } = this.run;
+    return model.predict(
+      variants.map(({ text }) => text),
+      { approximate, priority, signal },
+    );
+  }
+}
+
+/** Strongest first, except that each place's best flip comes before any place's second. */
+function spreadOverWords(trials: Trial[]): Trial[] {
+  const leaders: Trial[] = [];
+  const rest: Trial[] = [];
+  const editsSamePlaces = (a: Trial, b: Trial) =>
+    a.edits.every((edit) => b.edits.some((other) => overlaps(edit, other)));
+  for (const trial of trials.toSorted((a, b) => b.margin - a.margin)) {
+    (trial.met && !leaders.some((leader) => editsSamePlaces(trial, leader)) ? leaders : rest).push(trial);
+  }
+  return [...leaders, ...rest];
+}

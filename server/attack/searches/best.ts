@@ -1,0 +1,9 @@
+import type { Trial } from '../parts';
+
+/** The highest score. A tie goes to the earliest. */
+export function bestOf(trials: readonly Trial[]): Trial | undefined {
+  return trials.reduce<Trial | undefined>(
+    (best, trial) => (best && best.score >= trial.score ? best : trial),
+    undefined,
+  );
+}

@@ -1,0 +1,142 @@
+import { Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import { version } from '../../package.json';
+import { DEFAULT_SLIP_SAMPLE } from '../analyses/typoSensitivity';
+import { RECIPES } from '../attack/recipes';
+import { labelIndex } from '../models/model';
+import { CHECK_SETTINGS, findingsOf } from '../workspace/findings';
+import { readInput } from './input';
+import { attackReport, checkReport, predictReport, rowsReport, typosReport } from './reports';
+import { printResults, runOnModel } from './run';
+
+/** Enough rows at once to fill batches of equal length: one query each, or a dozen and more. */
+const PREDICTING_AT_ONCE = 512;
+const SEARCHING_AT_ONCE = 24;
+
+export function createProgram(signal: AbortSignal) {
+  const program = new Command('flipword')
+    .description("Finds the small edits that flip a language model's answer.")
+    .version(version)
+    .exitOverride()
+    .showHelpAfterError('Run it with --help to see its options.')
+    .addHelpText(
+      'after',
+      '\nTry:\n  flipword attack --text "A charming little film."\n  flipword check reviews.csv --model ./my-model',
+    );
+
+  const readingCommand = (name: string, description: string) =>
+    program
+      .command(name)
+      .description(description)
+      .argument('[file]', 'a .csv, .tsv, .jsonl or .txt file')
+      .option('--text <text>', 'one text, in place of a file')
+      .option('--label <label>', 'the right label for --text')
+      .option('--text-column <name>', 'the column with the text (default: found on its own)')
+      .option('--label-column <name>', 'the column with the label (default: found on its own)')
+      .option('--no-label-column', 'treat the file as unlabelled')
+      .option('--limit <n>', 'only the first N examples', wholeNumberFrom(1))
+      .option('--out <file>', 'write the results there')
+      .option('--json', 'print one JSON object a line');
+  const modelCommand = (name: string, description: string) =>
+    readingCommand(name, description)
+      .option(
+        '--model <model>',
+        "a hub id, a folder or a name from flipword.json (default: the file's binding)",
+      )
+      .option('--seed <n>', 'the seed of all random choices', wholeNumberFrom(0), 0)
+      .option('--no-cache', 'ignore stored results');
+
+  modelCommand('attack', 'find edits that flip the answer')
+    .addOption(
+      new Option('--recipe <name>', 'the kind of attack')
+        .choices(RECIPES.map(({ name }) => name))
+        .default('default'),
+    )
+    .option(
+      '--max-edits <n>',
+      "the most words to edit in a variant (default: the recipe's)",
+      wholeNumberFrom(1),
+    )
+    .option('--budget <queries>', 'the most queries for one example', wholeNumberFrom(1))
+    .option('--target <label>', 'count only flips to this label')
+    .option('--variants <n>', 'how many variants to look for', wholeNumberFrom(1), 1)
+    .addHelpText(
+      'after',
+      `\nRecipes:\n${RECIPES.map(({ name, summary }) => `  ${name.padEnd(13)}${summary}`).join('\n')}`,
+    )
+    .action((file, options) =>
+      runOnModel(file, { ...options, mayDemonstrate: true }, signal, (examiner) => {
+        const { recipe, maxEdits, budget, target, variants, seed } = options;
+        // A mistyped target is refused before --out is emptied.
+        if (target !== undefined) labelIndex(examiner.model, target);
+        return {
+          report: attackReport,
+          concurrency: SEARCHING_AT_ONCE,
+          examine: (example, scheduling) =>
+            examiner.attack(example, { recipe, maxEdits, budget, target, variants, seed, ...scheduling }),
+        };
+      }),
+    );
+
+  modelCommand('check', 'list what the editor underlines').action((file, options) =>
+    runOnModel(file, { ...options, mayDemonstrate: false }, signal, (examiner, { document }) => ({
+      report: checkReport,
+      concurrency: SEARCHING_AT_ONCE,
+      async examine(example, scheduling) {
+        const result = await examiner.attack(example, {
+          ...CHECK_SETTINGS,
+          seed: options.seed,
+          ...scheduling,
+        });
+        return { findings: findingsOf(document, example, result, examiner.model.name) };
+      },
+    })),
+  );
+
+  modelCommand('typos', 'measure how often a slip in each word flips the answer')
+    .option(
+      '--sample <n>',
+      'about how many slips to try in one example',
+      wholeNumberFrom(1),
+      DEFAULT_SLIP_SAMPLE,
+    )
+    .option('--all', 'try every slip')
+    .action((file, options) =>
+      runOnModel(file, { ...options, mayDemonstrate: true }, signal, (examiner) => ({
+        report: typosReport,
+        concurrency: SEARCHING_AT_ONCE,
+        examine: (example, scheduling) =>
+          examiner.typos(example, {
+            sample: options.all ? Infinity : options.sample,
+            seed: options.seed,
+            ...scheduling,
+          }),
+      })),
+    );
+
+  modelCommand('predict', "show the model's answers").action((file, options) =>
+    runOnModel(file, { ...options, mayDemonstrate: true }, signal, (examiner) => ({
+      report: predictReport,
+      concurrency: PREDICTING_AT_ONCE,
+      examine: (example, scheduling) => examiner.predict(example, scheduling),
+    })),
+  );
+
+  readingCommand('rows', 'show how a file is read, without a model').action((file, options) =>
+    printResults(readInput(file, options), options, signal, {
+      report: rowsReport,
+      concurrency: 1,
+      examine: () => Promise.resolve({}),
+    }),
+  );
+
+  return program;
+}
+
+function wholeNumberFrom(least: number) {
+  return (value: string): number => {
+    if (!/^\d+$/.test(value) || Number(value) < least) {
+      throw new InvalidArgumentError(`It must be a whole number, ${least} or more.`);
+    }
+    return Number(value);
+  };
+}

@@ -1,0 +1,142 @@
+import type { TypoSensitivity } from '../analyses/typoSensitivity';
+import type { AttackResult } from '../attack/attack';
+import type { Example } from '../documents/dataSet';
+import { mean, percent, plural } from '../numbers';
+import { describeEdits } from '../text/edits';
+import { type Span, splitAt } from '../text/spans';
+import type { Verdict } from '../workspace/examiner';
+import { describePrediction, type Finding } from '../workspace/findings';
+import type { Colours } from './output';
+import { printable } from './terminal';
+
+/** Where a result is being shown. */
+export interface Page {
+  colours: Colours;
+  /** Such as `reviews.csv:12`, which terminals turn into a link. Empty for `--text`. */
+  place: string;
+  file?: string;
+}
+
+/** How a command's results read without `--json`. */
+export interface Report<Result> {
+  lines(result: Result, example: Example, page: Page): string[];
+  summary(results: Result[]): string;
+}
+
+const SHOWN_CHARACTERS = 300;
+const SHOWN_WORDS = 8;
+
+export const rowsReport: Report<object> = {
+  lines: (_, { text, label }, page) => [
+    heading(page, label === null ? '' : `[${printable(label)}]`, excerpt(text)),
+  ],
+  summary: (results) => `${plural(results.length, 'row')}.`,
+};
+
+export const predictReport: Report<Verdict> = {
+  lines(verdict, example, page) {
+    const mistake = verdict.correct === false ? page.colours.red(`wrong, ${labelled(example)}`) : '';
+    return [heading(page, printable(describePrediction(verdict)), mistake, excerpt(example.text))];
+  },
+  summary(verdicts) {
+    const judged = verdicts.filter(({ correct }) => correct !== null);
+    const right = judged.filter(({ correct }) => correct).length;
+    const accuracy = `; ${right} of ${judged.length} labelled are right (${percent(right / judged.length)})`;
+    return `${plural(verdicts.length, 'row')}${judged.length > 0 ? accuracy : ''}.`;
+  },
+};
+
+export const attackReport: Report<AttackResult> = {
+  lines(result, example, page) {
+    const { red, green, yellow, dim, bold } = page.colours;
+    const { text } = example;
+    const verdict = {
+      flipped: red('flipped'),
+      held: green('held'),
+      budget: yellow('out of budget'),
+      wrong: yellow(`already wrong, ${labelled(example)}`),
+      skipped: dim('skipped: no word to edit, or already at the target'),
+    }[result.outcome];
+    const variants = result.variants.map(
+      (flip) =>
+        `  ${bold(printable(describeEdits(text, flip.edits)))} gives ${printable(describePrediction(flip))}`,
+    );
+    return [
+      heading(
+        page,
+        printable(describePrediction(result)),
+        verdict,
+        dim(plural(result.queries, 'query', 'queries')),
+      ),
+      `  ${excerpt(text, result.variants[0]?.edits, red)}`,
+      ...variants,
+    ];
+  },
+  summary(results) {
+    const count = (...outcomes: AttackResult['outcome'][]) =>
+      results.filter(({ outcome }) => outcomes.includes(outcome)).length;
+    const attacked = count('flipped', 'held', 'budget');
+    const rest = Object.entries({
+      'out of budget': count('budget'),
+      'already wrong': count('wrong'),
+      skipped: count('skipped'),
+    })
+      .filter(([, rows]) => rows > 0)
+      .map(([what, rows]) => `; ${rows} ${what}`);
+    const rate = attacked > 0 ? ` (${percent(count('flipped') / attacked)})` : '';
+    return `Flipped ${count('flipped')} of ${plural(attacked, 'row')} attacked${rate}${rest.join('')}.`;
+  },
+};
+
+export const typosReport: Report<TypoSensitivity> = {
+  lines(result, { text }, page) {
+    const fragile = result.words.filter(({ flips }) => flips > 0);
+    const worst = fragile.toSorted((a, b) => b.flips / b.tried - a.flips / a.tried).slice(0, SHOWN_WORDS);
+    const verdict =
+      result.words.length > 0 ? `${percent(result.flipRate)} of slips flip it` : 'no word to edit';
+    return [
+      heading(page, printable(describePrediction(result)), verdict),
+      `  ${excerpt(text, fragile, page.colours.red)}`,
+      ...worst.map(
+        ({ start, end, tried, flips }) =>
+          `  ${percent(flips / tried).padStart(4)}  ${printable(text.slice(start, end))} (${flips} of ${tried})`,
+      ),
+    ];
+  },
+  summary: (results) =>
+    `${plural(results.length, 'row')}; on average ${percent(mean(results.map(({ flipRate }) => flipRate)))} of a row's slips flip it.`,
+};
+
+export const checkReport: Report<{ findings: Finding[] }> = {
+  lines: ({ findings }, _, { colours, file }) =>
+    findings.map(({ range: { start }, severity, code, message }) => {
+      const paint = severity === 'information' ? colours.cyan : colours.yellow;
+      const place = `${printable(file ?? 'text')}:${start.line + 1}:${start.character + 1}`;
+      return `${place}  ${paint(severity)}  ${printable(message)}  ${colours.dim(code)}`;
+    }),
+  summary: (results) =>
+    `${plural(results.flatMap(({ findings }) => findings).length, 'finding')} in ${plural(results.length, 'row')}.`,
+};
+
+function heading({ colours, place }: Page, ...parts: string[]): string {
+  return [place && colours.dim(printable(place)), ...parts].filter(Boolean).join('  ');
+}
+
+function labelled({ label }: Example): string {
+  return `labelled ${printable(label ?? '')}`;
+}
+
+/** The start of a text, with `marked` spans painted. */
+function excerpt(
+  text: string,
+  marked: readonly Span[] = [],
+  paint: (word: string) => string = String,
+): string {
+  const shown = text.slice(0, SHOWN_CHARACTERS).replace(/\p{Cs}$/u, '');
+  const pieces = splitAt(
+    shown,
+    marked.filter(({ end }) => end <= shown.length),
+  );
+  const painted = pieces.map((piece) => (piece.span ? paint(printable(piece.text)) : printable(piece.text)));
+  return painted.join('') + (shown.length < text.length ? '…' : '');
+}

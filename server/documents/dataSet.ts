@@ -1,0 +1,103 @@
+import path from 'node:path';
+import { badInput, defined } from '../errors';
+import type { Span } from '../text/spans';
+import { chooseColumns, type ColumnChoice } from './columns';
+import { readDelimited } from './delimited';
+import { readJsonLines } from './jsonLines';
+import { readPlainText } from './plainText';
+import { type Cell, type RawRecord, sourceOffsets, type Table } from './records';
+
+export const MAX_TEXT_LENGTH = 100_000;
+
+export interface Example {
+  /** From 0. Broken rows count; the header and blank rows do not. */
+  row: number;
+  text: string;
+  /** The column that `text` came from. */
+  field: string;
+  /** As the file spells it. */
+  label: string | null;
+  /** The whole row in the source. */
+  span: Span;
+  cell: Cell;
+}
+
+export interface BrokenRow {
+  row: number;
+  span: Span;
+  message: string;
+}
+
+export interface DataSet {
+  source: string;
+  examples: Example[];
+  brokenRows: BrokenRow[];
+  textColumn?: string;
+  labelColumn?: string;
+}
+
+type Reader = (source: string, choice: ColumnChoice) => Table;
+
+const READERS = new Map<string, Reader>([
+  ['.csv', (source, choice) => readDelimited(source, [',', ';', '\t', '|'], choice)],
+  ['.tsv', (source, choice) => readDelimited(source, ['\t'], choice)],
+  ['.jsonl', readJsonLines],
+  ['.ndjson', readJsonLines],
+  ['.txt', readPlainText],
+]);
+
+export function isDataFile(fileName: string): boolean {
+  return READERS.has(path.extname(fileName).toLowerCase());
+}
+
+/** Reads `source` in the format that `fileName` ends with. A broken row never stops the others. */
+export function parseDataSet(source: string, fileName: string, choice: ColumnChoice = {}): DataSet {
+  const read = READERS.get(path.extname(fileName).toLowerCase());
+  if (!read)
+    throw badInput(`Flipword cannot read this kind of file. Save it as ${[...READERS.keys()].join(', ')}.`);
+
+  const table = read(source, choice);
+  const columns = table.records.some((record) => 'cells' in record)
+    ? chooseColumns(table, choice)
+    : undefined;
+  const dataSet: DataSet = { source, examples: [], brokenRows: [], ...columns };
+  table.records.forEach((record, row) => {
+    const outcome = exampleOf(record, row, dataSet);
+    if (typeof outcome === 'string')
+      dataSet.brokenRows.push({ row, span: record.span, message: `This row ${outcome}` });
+    else dataSet.examples.push(outcome);
+  });
+  return dataSet;
+}
+
+/** The example, or what is wrong with its row. */
+function exampleOf(
+  record: RawRecord,
+  row: number,
+  { textColumn = '', labelColumn }: DataSet,
+): Example | string {
+  if ('fault' in record) return record.fault;
+  const cell = record.cells.get(textColumn);
+  if (!cell?.value.trim()) return `has no text in "${textColumn}". Write some, or remove the row.`;
+  if (cell.value.length > MAX_TEXT_LENGTH) return `has ${tooLong(cell.value)}`;
+  const label = labelColumn === undefined ? undefined : record.cells.get(labelColumn)?.value.trim();
+  return { row, text: cell.value, field: textColumn, label: label || null, span: record.span, cell };
+}
+
+/** An example for a text that is not a row: a selection, or a command-line argument. */
+export function looseExample(text: string, label: string | null = null, start = 0): Example {
+  if (!text.trim()) throw badInput('The text is empty. Give a sentence to work on.');
+  if (text.length > MAX_TEXT_LENGTH) throw badInput(`The text has ${tooLong(text)}`);
+  const span = { start, end: start + text.length };
+  return { row: 0, text, field: 'text', label, span, cell: { value: text, start, escaping: 'none' } };
+}
+
+/** Where a span of the example's text is written in the source. */
+export function locate(source: string, { cell }: Example, { start, end }: Span): Span {
+  const offsets = sourceOffsets(source, cell);
+  return { start: defined(offsets[start]), end: defined(offsets[end]) };
+}
+
+function tooLong(text: string): string {
+  return `${text.length.toLocaleString('en')} characters, over the limit of ${MAX_TEXT_LENGTH.toLocaleString('en')}. Split it.`;
+}

@@ -1,0 +1,129 @@
+import { type ColumnChoice, isFamiliarColumn, isNumber } from './columns';
+import { type Dialect, type Row, splitRows } from './delimitedRows';
+import type { RawRecord, Table } from './records';
+
+/** How much of a file is looked at to learn its layout. */
+const PREVIEW_ROWS = 40;
+const MAX_TITLE_ROWS = 10;
+const MAX_NAME_LENGTH = 40;
+const COMMON_LABEL = /^(pos(itive)?|neg(ative)?|neutral|true|false|yes|no)$/i;
+
+interface Layout {
+  delimiter: string;
+  columns: string[];
+  /** How many rows come before the data: the header, and any title above it. */
+  skipped: number;
+}
+
+/** CSV or TSV as people save it: with any of `delimiters`, perhaps a title on top, perhaps no header. */
+export function readDelimited(source: string, delimiters: string[], choice: ColumnChoice): Table {
+  const { delimiter, columns, skipped } = layoutOf(source, delimiters, choice);
+  const rows = splitRows(source, dialectOf(source, delimiter)).slice(skipped);
+  return { columns, records: rows.map((row) => recordOf(row, columns, delimiter)) };
+}
+
+/** Many TSV files have no quoting, and a quote in them is only a character. */
+function dialectOf(source: string, delimiter: string): Dialect {
+  if (delimiter !== '\t') return { delimiter, isQuoted: true };
+  const opensWithQuote = source.match(/(?<=^|\t)"[^\t\r\n]*/gm) ?? [];
+  if (opensWithQuote.every((cell) => /^"(?:[^"]|"")*"$/.test(cell))) return { delimiter, isQuoted: true };
+  // Some quote is not closed within its cell. In a quoted file, that leaves lines of unequal width.
+  const widths = splitRows(source, { delimiter, isQuoted: false }).map(({ cells }) => cells?.length ?? 0);
+  const spansLines =
+    /(?<=^|\t)"(?:[^"\t\r\n]|"")*[\r\n]/m.test(source) && commonest(widths).count < widths.length;
+  const holdsTab = /(?<=^|\t)"(?:[^"\t\r\n]|"")*\t(?:[^"\r\n]|"")*"(?=\t|$)/m.test(source);
+  return { delimiter, isQuoted: spansLines || (holdsTab && commonest(widths).count < widths.length) };
+}
+
+function layoutOf(source: string, delimiters: string[], choice: ColumnChoice): Layout {
+  const previews = delimiters.map((delimiter) => {
+    const rows = splitRows(source, dialectOf(source, delimiter), PREVIEW_ROWS).map(({ cells = [] }) =>
+      cells.map(({ value }) => value.trim()),
+    );
+    const { value: width, count } = commonest(rows.map((row) => row.length).filter((length) => length > 1));
+    return { delimiter, rows, width, count };
+  });
+
+  // A row that names a familiar column is the header, and the widest reading of it has the right delimiter.
+  const [named] = previews
+    .flatMap(({ delimiter, rows }) =>
+      rows.slice(0, MAX_TITLE_ROWS).map((row, index) => ({ delimiter, rows, row, index })),
+    )
+    .filter(
+      ({ rows, row, index }) =>
+        row.some((name) => isFamiliarColumn(name, choice)) && isHeader(rows, index, choice),
+    )
+    .sort((a, b) => b.row.filter(Boolean).length - a.row.filter(Boolean).length);
+  if (named) return { delimiter: named.delimiter, columns: namesOf(named.row), skipped: named.index + 1 };
+
+  const regular = previews
+    .filter(({ rows, count }) => count > rows.length / 2)
+    .sort((a, b) => b.count - a.count)[0];
+  const { delimiter = ',', rows = [] } = regular ?? previews[0] ?? {};
+  const width = regular?.width ?? 1;
+  const first = Math.max(
+    0,
+    rows.findIndex((row) => row.filter(Boolean).length >= Math.min(2, width)),
+  );
+  return isHeader(rows, first, choice)
+    ? { delimiter, columns: namesOf(rows[first] ?? []), skipped: first + 1 }
+    : { delimiter, columns: namesOf(Array<string>(width).fill('')), skipped: titleRowsBefore(rows, first) };
+}
+
+/** Without a header below it, a lone cell may as well be a broken row, which must not vanish. */
+function titleRowsBefore(rows: string[][], first: number): number {
+  return rows.slice(0, first).every(([cell = '']) => /^(sep=|#)/.test(cell)) ? first : 0;
+}
+
+/** Names are short, are not numbers or sentences, and do not come up again in their own column. */
+function isHeader(rows: string[][], index: number, choice: ColumnChoice): boolean {
+  const row = rows[index] ?? [];
+  const below = rows.slice(index + 1).filter((other) => other.join() !== row.join());
+  const recurs = row.some((name, column) => name && below.some((other) => other[column] === name));
+  if (row.length === 0 || recurs || row.some((name) => COMMON_LABEL.test(name))) return false;
+  if (row.filter((name) => isFamiliarColumn(name, choice)).length > 1) return true;
+  return row.every(
+    (name) =>
+      isFamiliarColumn(name, choice) ||
+      (name.length <= MAX_NAME_LENGTH && !isNumber(name) && !/[.!]$|(\s\S+){4}/.test(name)),
+  );
+}
+
+/** A column without a name, or with a repeated one, goes by its number. */
+function namesOf(header: string[]): string[] {
+  return header.map((name, column) => (name && header.indexOf(name) === column ? name : String(column + 1)));
+}
+
+function recordOf({ span, cells }: Row, columns: string[], delimiter: string): RawRecord {
+  if (!cells) {
+    return {
+      span,
+      fault: 'has a quote that is not closed. Close it, and write a quote inside a cell twice ("").',
+    };
+  }
+  const isFilled = ({ value }: { value: string }) => value.trim() !== '';
+  const lastNamed = columns.findLastIndex((name, column) => name !== String(column + 1));
+  const needed = lastNamed < 0 ? columns.length : lastNamed + 1;
+  if (cells.length < needed || cells.slice(columns.length).some(isFilled)) {
+    const separator = delimiter === '\t' ? 'a tab' : `"${delimiter}"`;
+    const remedy =
+      cells.length < needed
+        ? 'Add the missing cells, empty if need be.'
+        : `Put quotes around any cell that holds ${separator}.`;
+    return {
+      span,
+      fault: `has ${cells.length} ${cells.length === 1 ? 'cell' : 'cells'}, not ${needed}. ${remedy}`,
+    };
+  }
+  return {
+    span,
+    cells: new Map(cells.slice(0, columns.length).map((cell, column) => [columns[column] ?? '', cell])),
+  };
+}
+
+function commonest(values: number[]): { value: number; count: number } {
+  const counts = new Map<number, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  const [value = 0, count = 0] = [...counts].sort((a, b) => b[1] - a[1])[0] ?? [];
+  return { value, count };
+}

@@ -1,0 +1,13 @@
+// The library.
+export { outOfDistribution, type OutOfDistribution } from './analyses/outOfDistribution';
+export { typoSensitivity, type TypoSensitivity } from './analyses/typoSensitivity';
+export { attack, type AttackOptions, type AttackResult } from './attack/attack';
+export type { Flip } from './attack/driver';
+export { type DataSet, type Example, locate, looseExample, parseDataSet } from './documents/dataSet';
+export { readDataSet } from './documents/file';
+export { FlipwordError } from './errors';
+export { type Model, predict, type Prediction } from './models/model';
+export { type Host, ModelRegistry } from './models/registry';
+export { DEMONSTRATION_MODEL, locateModel } from './models/source';
+export type { Edit } from './text/edits';
+export { Examiner } from './workspace/examiner';

@@ -1,0 +1,183 @@
+import {
+  type CancellationToken,
+  type CodeLens,
+  CodeLensRefreshRequest,
+  type Connection,
+  TextDocuments,
+  TextDocumentSyncKind,
+} from 'vscode-languageserver/node';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { URI, Utils } from 'vscode-uri';
+import { isDataFile } from '../documents/dataSet';
+import { exampleAt } from '../documents/selection';
+import { isCancellation } from '../errors';
+import { ModelRegistry } from '../models/registry';
+import { Examiner } from '../workspace/examiner';
+import { Bindings } from './bindings';
+import { codeLensesOf, LENS_REACH_LINES, type LensData, predictionTitle } from './codeLenses';
+import { DataFile } from './dataFile';
+import { Checker } from './diagnostics';
+import { askBeforeDownloading } from './downloads';
+import { attackForPanel } from './panelAttack';
+import * as protocol from './protocol';
+import { answering, signalOf } from './requests';
+
+/** Routes the editor's messages to the features, and keeps the list of open data files. */
+export class LanguageServer {
+  private readonly documents = new TextDocuments(TextDocument);
+  private readonly open = new Map<string, { file: DataFile; checker: Checker; lensedLine: number }>();
+  private readonly registry: ModelRegistry;
+  private readonly bindings: Bindings;
+  private latestAttack?: AbortController;
+
+  constructor(private readonly connection: Connection) {
+    this.registry = new ModelRegistry({
+      download: askBeforeDownloading(connection),
+      warn: (message) => {
+        connection.window.showWarningMessage(message);
+      },
+    });
+    this.bindings = new Bindings(this.registry);
+  }
+
+  listen(): void {
+    const { connection, documents, registry, bindings } = this;
+    connection.onInitialize(() => ({
+      capabilities: {
+        textDocumentSync: TextDocumentSyncKind.Incremental,
+        codeLensProvider: { resolveProvider: true },
+      },
+    }));
+    connection.onShutdown(() => {
+      registry.close();
+    });
+
+    documents.onDidOpen(({ document }) => {
+      if (!isDataFile(URI.parse(document.uri).path)) return;
+      const file = new DataFile(document, bindings);
+      this.open.set(document.uri, { file, checker: new Checker(file, registry, connection), lensedLine: 0 });
+    });
+    documents.onDidChangeContent(({ document }) => this.open.get(document.uri)?.checker.refresh());
+    documents.onDidClose(({ document }) => {
+      this.open.get(document.uri)?.checker.close();
+      this.open.delete(document.uri);
+    });
+    connection.onDidChangeWatchedFiles(() => {
+      this.refreshAll();
+    });
+    connection.onNotification(protocol.ViewportNotification, (viewport) => {
+      this.scrolled(viewport);
+    });
+
+    connection.onCodeLens(({ textDocument }) => this.codeLenses(textDocument.uri));
+    connection.onCodeLensResolve((lens, token) => this.resolveLens(lens, token));
+    connection.onRequest(protocol.AttackRequest, answering(this.attack.bind(this)));
+    connection.onRequest(
+      protocol.KnownModelsRequest,
+      answering(({ uri }) => bindings.knownModels(uri)),
+    );
+    connection.onRequest(
+      protocol.BindModelRequest,
+      answering((params) => this.changingModels(bindings.bind(params))),
+    );
+    connection.onRequest(protocol.OpenModelRequest, answering(this.openModel.bind(this)));
+
+    documents.listen(connection);
+    connection.listen();
+  }
+
+  private async attack(
+    params: protocol.AttackParams,
+    token: CancellationToken,
+  ): Promise<'ended' | 'needsModel'> {
+    const { uri, range, selectedText, mayDownloadSentenceModel = false } = params;
+    const snapshot = this.open.get(uri)?.file.snapshot();
+    const example = snapshot
+      ? exampleAt(snapshot.dataSet.source, snapshot.dataSet, {
+          start: snapshot.document.offsetAt(range.start),
+          end: snapshot.document.offsetAt(range.end),
+        })
+      : exampleAt(selectedText, undefined, { start: 0, end: selectedText.length });
+    const { source } = snapshot ?? this.bindings.of(uri);
+    if (!source) return 'needsModel';
+
+    // The panel shows one attack, so a new one silences the last.
+    this.latestAttack?.abort();
+    const attack = (this.latestAttack = new AbortController());
+    const line = snapshot?.document.positionAt(example.span.start).line ?? range.start.line;
+    await attackForPanel({
+      registry: this.registry,
+      source,
+      example,
+      place: `${Utils.basename(URI.parse(uri))}:${line + 1}`,
+      otherTexts:
+        snapshot?.dataSet.examples.filter(({ span }) => span !== example.span).map(({ text }) => text) ?? [],
+      mayDownloadSentenceModel,
+      examinerFor: (model) => {
+        // The model may just have been downloaded or retrained.
+        if (!snapshot?.isExaminedBy(model)) this.refreshAll();
+        return snapshot?.examinerFor(model) ?? new Examiner(model, []);
+      },
+      show: (state) => {
+        if (!attack.signal.aborted) void this.connection.sendNotification(protocol.PanelNotification, state);
+      },
+      signal: AbortSignal.any([attack.signal, signalOf(token)]),
+    });
+    return 'ended';
+  }
+
+  private async openModel({ uri }: { uri: string }): Promise<null> {
+    const { source } = this.bindings.of(uri);
+    if (source) await this.changingModels(this.registry.open(source));
+    return null;
+  }
+
+  /** False if the user declined or cancelled a download. */
+  private async changingModels(change: Promise<unknown>): Promise<boolean> {
+    try {
+      await change;
+    } catch (error) {
+      if (isCancellation(error)) return false;
+      throw error;
+    }
+    this.refreshAll();
+    return true;
+  }
+
+  private codeLenses(uri: string): CodeLens[] {
+    const entry = this.open.get(uri);
+    if (!entry) return [];
+    entry.lensedLine = entry.file.viewport.firstLine;
+    try {
+      return codeLensesOf(entry.file, this.registry);
+    } catch {
+      // The file's diagnostics say what is wrong.
+      return [];
+    }
+  }
+
+  private async resolveLens(lens: CodeLens, token: CancellationToken): Promise<CodeLens> {
+    const { uri, row } = lens.data as LensData;
+    const file = this.open.get(uri)?.file;
+    const title =
+      file && (await predictionTitle(file, row, this.registry, signalOf(token)).catch(() => undefined));
+    return { ...lens, command: { title: title ?? 'No prediction', command: '' } };
+  }
+
+  private scrolled({ uri, firstLine, lastLine }: protocol.Viewport): void {
+    const entry = this.open.get(uri);
+    if (!entry) return;
+    entry.file.viewport = { firstLine, lastLine };
+    entry.checker.refresh();
+    if (Math.abs(firstLine - entry.lensedLine) > LENS_REACH_LINES / 2) this.refreshLenses();
+  }
+
+  private refreshAll(): void {
+    for (const { checker } of this.open.values()) checker.refresh();
+    this.refreshLenses();
+  }
+
+  private refreshLenses(): void {
+    this.connection.sendRequest(CodeLensRefreshRequest.type).catch(() => undefined);
+  }
+}

@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Manifest } from '../runtime/hub/download';
+import type { InferenceProcess } from '../runtime/inferenceProcess';
+import type { Scheduling } from './model';
+import { BatchQueue } from './queue';
+
+export const SENTENCE_REPOSITORY = { id: 'Xenova/all-MiniLM-L6-v2', revision: 'main' };
+
+const companions = ['tokenizer.json', 'tokenizer_config.json'];
+export const SENTENCE_MANIFEST: Manifest = {
+  config: 'config.json',
+  companions,
+  weights: 'onnx/model_quantized.onnx',
+  hasCompanions: (folder) => companions.every((name) => existsSync(path.join(folder, name))),
+  missingWeights: `${SENTENCE_REPOSITORY.id} has no quantised ONNX export on this hub. Check HF_ENDPOINT.`,
+};
+
+/** About the 256 tokens that the model was made for. */
+const MAX_CHARACTERS = 1200;
+const VECTOR_BYTES = 384 * Float32Array.BYTES_PER_ELEMENT;
+const CHARACTERS_PER_TOKEN = 4;
+
+export interface SentenceModel {
+  readonly name: string;
+  /** Unit vectors, so that a dot product is a cosine. */
+  embed(texts: readonly string[], scheduling?: Scheduling): Promise<Float32Array[]>;
+}
+
+export function openSentenceModel(folder: string, inference: InferenceProcess): SentenceModel {
+  const queue = new BatchQueue<string, Float32Array>((texts) => inference.embed(folder, texts), VECTOR_BYTES);
+  return {
+    name: SENTENCE_REPOSITORY.id,
+    embed(texts, scheduling = {}) {
+      const jobs = texts.map((text) => {
+        const input = text.slice(0, MAX_CHARACTERS);
+        // Grouping by rough length keeps every batch near the queue's token limit.
+        const tokens = 2 ** Math.ceil(Math.log2(input.length / CHARACTERS_PER_TOKEN + 2));
+        return { input, key: input, group: String(tokens), tokens };
+      });
+      return queue.run(jobs, scheduling);
+    },
+  };
+}

@@ -1,0 +1,102 @@
+import { create, type MessageInitShape, toBinary } from '@bufbuild/protobuf';
+import {
+  AttributeProto_AttributeType as AttributeType,
+  type AttributeProtoSchema,
+  ModelProtoSchema,
+  type NodeProtoSchema,
+  TensorProto_DataLocation as DataLocation,
+  TensorProto_DataType as DataType,
+  type TensorProtoSchema,
+} from 'onnx-buf';
+import type { StoredTensor, TensorData } from './weightFile';
+
+/** The name of a tensor in the graph. */
+export type Value = string;
+/** ONNX tells integers from floats, so a bigint is an integer attribute and a number is a float. */
+type Attribute = bigint | number | bigint[];
+
+const MICROSOFT_DOMAIN = 'com.microsoft';
+const MICROSOFT_OPERATORS = new Set(['BiasGelu', 'FastGelu', 'MatMulIntegerToFloat', 'MultiHeadAttention']);
+
+/** Collects operators and constants, and writes them as an ONNX model. */
+export class GraphBuilder {
+  private readonly nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
+  private readonly initializers: MessageInitShape<typeof TensorProtoSchema>[] = [];
+
+  op(opType: string, inputs: Value[], attributes: Record<string, Attribute> = {}): Value {
+    const name = `${opType}_${this.nodes.length}`;
+    this.nodes.push({
+      name,
+      opType,
+      domain: MICROSOFT_OPERATORS.has(opType) ? MICROSOFT_DOMAIN : '',
+      input: inputs,
+      output: [name],
+      attribute: Object.entries(attributes).map(([key, value]) => ({ name: key, ...attributeOf(value) })),
+    });
+    return name;
+  }
+
+  /** A small tensor, kept inside the model. */
+  constant(data: TensorData, shape: number[]): Value {
+    return this.initializer(data.constructor.name, shape, { rawData: new Uint8Array(data.buffer) });
+  }
+
+  /** A tensor in a weight file beside the model. */
+  stored({ arrayType, shape, location, offset, length }: StoredTensor): Value {
+    const externalData = Object.entries({ location, offset, length }).map(([key, value]) => ({
+      key,
+      value: String(value),
+    }));
+    return this.initializer(arrayType, shape, { dataLocation: DataLocation.EXTERNAL, externalData });
+  }
+
+  /** Every input is int32, one row a text and one column a token. */
+  serialise(inputs: Value[], outputs: Record<string, Value>): Uint8Array {
+    const described = (name: string, elemType: DataType, dimensions: string[]) => {
+      const dim = dimensions.map((value) => ({ value: { case: 'dimParam' as const, value } }));
+      return { name, type: { value: { case: 'tensorType' as const, value: { elemType, shape: { dim } } } } };
+    };
+    const renames = Object.entries(outputs).map(([name, value]) => ({
+      opType: 'Identity',
+      input: [value],
+      output: [name],
+    }));
+    const model = create(ModelProtoSchema, {
+      irVersion: 10n,
+      opsetImport: [
+        { domain: '', version: 17n },
+        { domain: MICROSOFT_DOMAIN, version: 1n },
+      ],
+      graph: {
+        name: 'flipword',
+        node: [...this.nodes, ...renames],
+        initializer: this.initializers,
+        input: inputs.map((name) => described(name, DataType.INT32, ['texts', 'tokens'])),
+        output: Object.keys(outputs).map((name) =>
+          described(name, DataType.FLOAT, ['texts', `${name}_size`]),
+        ),
+      },
+    });
+    return toBinary(ModelProtoSchema, model);
+  }
+
+  private initializer(arrayType: string, shape: number[], content: object): Value {
+    const name = `constant_${this.initializers.length}`;
+    this.initializers.push({ name, dataType: DATA_TYPES[arrayType], dims: shape.map(BigInt), ...content });
+    return name;
+  }
+}
+
+const DATA_TYPES: Record<string, DataType> = {
+  Float32Array: DataType.FLOAT,
+  Int8Array: DataType.INT8,
+  Uint8Array: DataType.UINT8,
+  Int32Array: DataType.INT32,
+};
+
+function attributeOf(value: Attribute): MessageInitShape<typeof AttributeProtoSchema> {
+  if (Array.isArray(value)) return { type: AttributeType.INTS, ints: value };
+  return typeof value === 'bigint'
+    ? { type: AttributeType.INT, i: value }
+    : { type: AttributeType.FLOAT, f: value };
+}

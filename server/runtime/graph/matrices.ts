@@ -1,0 +1,37 @@
+import type { FloatTensor } from '../checkpoint/safetensors';
+
+/** Tiles this wide keep both the rows read and the rows written in the processor's cache. */
+const TILE = 32;
+
+/** PyTorch keeps a linear layer as [outputs, inputs]; MatMul wants [inputs, outputs]. */
+export function transposed({ values, shape: [rows = 0, columns = 0] }: FloatTensor): FloatTensor {
+  const result = new Float32Array(values.length);
+  for (let firstRow = 0; firstRow < rows; firstRow += TILE) {
+    const endRow = Math.min(rows, firstRow + TILE);
+    for (let column = 0; column < columns; column++) {
+      for (let row = firstRow; row < endRow; row++)
+        result[column * rows + row] = values[row * columns + column] ?? 0;
+    }
+  }
+  return { values: result, shape: [columns, rows] };
+}
+
+/** Rounds each column to whole numbers within ±127, and returns the scales that undo it. */
+export function quantisedByColumn({ values, shape: [, columns = 0] }: FloatTensor) {
+  const scales = new Float32Array(columns).fill(1e-20);
+  for (let rowStart = 0; rowStart < values.length; rowStart += columns) {
+    for (let column = 0; column < columns; column++) {
+      const needed = Math.abs(values[rowStart + column] ?? 0) / 127;
+      if (needed > (scales[column] ?? 0)) scales[column] = needed;
+    }
+  }
+  const integers = new Int8Array(values.length);
+  for (let rowStart = 0; rowStart < values.length; rowStart += columns) {
+    for (let column = 0; column < columns; column++) {
+      integers[rowStart + column] = Math.floor(
+        (values[rowStart + column] ?? 0) / (scales[column] ?? 1) + 0.5,
+      );
+    }
+  }
+  return { integers, scales };
+}

@@ -1,0 +1,78 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { copyFile, mkdir, rename, rm, symlink, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { hubEnvironment } from './environment';
+
+export interface Repository {
+  id: string;
+  /** A branch, a tag or a commit. */
+  revision: string;
+}
+
+export const COMMIT_PATTERN = /^[0-9a-f]{40}$/;
+
+/** `owner/name` or `owner/name@revision`. Both parts become folder names, so both are strict. */
+export function parseRepository(text: string): Repository | undefined {
+  const [, id, revision = 'main'] = /^((?:\w[\w.-]*\/)?\w[\w.-]*)(?:@(\w[\w.-]*))?$/.exec(text) ?? [];
+  return id ? { id, revision } : undefined;
+}
+
+/** One repository's part of the Hugging Face cache, laid out as Python lays it out. */
+export class RepositoryCache {
+  private readonly root: string;
+
+  constructor(private readonly repository: Repository) {
+    this.root = path.resolve(hubEnvironment().cache, `models--${repository.id.replace('/', '--')}`);
+  }
+
+  /** The folder that the revision pointed to when it was last downloaded. */
+  currentSnapshot(): string | undefined {
+    const { revision } = this.repository;
+    if (COMMIT_PATTERN.test(revision)) return this.snapshot(revision);
+    return existsSync(this.refFile())
+      ? this.snapshot(readFileSync(this.refFile(), 'utf8').trim())
+      : undefined;
+  }
+
+  snapshot(commit: string): string {
+    return path.join(this.root, 'snapshots', commit);
+  }
+
+  blob(etag: string): string {
+    return path.join(this.root, 'blobs', etag);
+  }
+
+  async link(commit: string, name: string, etag: string): Promise<void> {
+    const pointer = path.join(this.snapshot(commit), name);
+    await replaceAtomically(pointer, (draft) =>
+      // Windows allows symbolic links only in developer mode.
+      symlink(path.relative(path.dirname(pointer), this.blob(etag)), draft).catch(() =>
+        copyFile(this.blob(etag), draft),
+      ),
+    );
+  }
+
+  async pointRevisionAt(commit: string): Promise<void> {
+    if (this.repository.revision !== commit)
+      await replaceAtomically(this.refFile(), (draft) => writeFile(draft, commit));
+  }
+
+  private refFile(): string {
+    return path.join(this.root, 'refs', this.repository.revision);
+  }
+}
+
+/** Readers see the old file or the whole new one, however `write` ends. */
+export async function replaceAtomically(
+  file: string,
+  write: (draft: string) => Promise<void>,
+): Promise<void> {
+  const draft = `${file}.${crypto.randomUUID().slice(0, 8)}.incomplete`;
+  await mkdir(path.dirname(file), { recursive: true });
+  try {
+    await write(draft);
+    await rename(draft, file);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}

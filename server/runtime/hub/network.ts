@@ -1,0 +1,37 @@
+import { readFileSync, statSync } from 'node:fs';
+import tls from 'node:tls';
+import type { Dispatcher, RequestInit, Response } from 'undici';
+
+/** Node reads the first; Python's tools, which users have already set up, read the rest. */
+const CERTIFICATE_VARIABLES = [
+  'NODE_EXTRA_CA_CERTS',
+  'SSL_CERT_FILE',
+  'REQUESTS_CA_BUNDLE',
+  'CURL_CA_BUNDLE',
+];
+
+let dispatcher: Dispatcher | undefined;
+
+/** `fetch` through the user's proxy, trusting their certificates. Node's own `fetch` ignores the proxy. */
+export async function fetchAsUser(url: string, init: RequestInit): Promise<Response> {
+  // Loaded here because most runs never touch the network.
+  const { EnvHttpProxyAgent, fetch } = await import('undici');
+  if (!dispatcher) {
+    const trust = { ca: trustedCertificates() };
+    dispatcher = new EnvHttpProxyAgent({ connect: trust, requestTls: trust, proxyTls: trust });
+  }
+  return fetch(url, { ...init, dispatcher });
+}
+
+function trustedCertificates(): string[] {
+  // Node 22.15 and later, which includes VS Code's, can read the operating system's store.
+  const { getCACertificates } = tls as { getCACertificates?: (store: 'system') => string[] };
+  const files = new Set(CERTIFICATE_VARIABLES.map((name) => process.env[name] ?? ''));
+  return [
+    ...tls.rootCertificates,
+    ...(getCACertificates?.('system') ?? []),
+    ...[...files]
+      .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
+      .map((file) => readFileSync(file, 'utf8')),
+  ];
+}

@@ -1,0 +1,72 @@
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import path from 'node:path';
+import { badInput } from '../../errors';
+import { type Checkpoint, fingerprintOf } from '../checkpoint/checkpoint';
+import { WEIGHTS_FILE } from '../checkpoint/config';
+import { SafetensorsFile } from '../checkpoint/safetensors';
+import { buildClassifier } from '../graph/classifier';
+import { Layers, type Precision } from '../graph/layers';
+import { WeightFile } from '../graph/weightFile';
+
+const DRAFT_PREFIX = 'draft-';
+const ABANDONED_AFTER_MS = 60 * 60_000;
+
+/** The path of a checkpoint's ONNX graph, which is built on first use. */
+export function preparedGraph(checkpoint: Checkpoint, precision: Precision): string {
+  const graph = path.join(checkpoint.preparedFolder, `${precision}.onnx`);
+  if (!existsSync(graph)) prepare(checkpoint);
+  return graph;
+}
+
+export function discardPrepared({ preparedFolder }: Checkpoint): void {
+  rmSync(preparedFolder, { recursive: true, force: true });
+}
+
+/** Builds in a draft folder and renames it, so that no other process ever sees half a model. */
+function prepare(checkpoint: Checkpoint): void {
+  const { folder, config, preparedFolder } = checkpoint;
+  const tensors = new SafetensorsFile(path.join(folder, WEIGHTS_FILE));
+  const versions = path.dirname(preparedFolder);
+  mkdirSync(versions, { recursive: true });
+  const draft = mkdtempSync(path.join(versions, DRAFT_PREFIX));
+  try {
+    const weights = new WeightFile(draft);
+    for (const precision of ['fp32', 'int8'] as const) {
+      const graph = buildClassifier(new Layers(tensors, weights, precision), config);
+      writeFileSync(path.join(draft, `${precision}.onnx`), graph);
+    }
+    if (fingerprintOf(folder) !== checkpoint.fingerprint) {
+      throw badInput(`${checkpoint.name} changed while it was being read. Try again once it is saved.`);
+    }
+    renameSync(draft, preparedFolder);
+  } catch (error) {
+    const anotherProcessWon = existsSync(preparedFolder);
+    if (!anotherProcessWon) throw error;
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+  removeOutdated(versions, preparedFolder);
+}
+
+/** Each retraining would otherwise leave a copy of the model behind. */
+function removeOutdated(versions: string, current: string): void {
+  for (const name of readdirSync(versions)) {
+    const folder = path.join(versions, name);
+    try {
+      const isBeingBuilt =
+        name.startsWith(DRAFT_PREFIX) && Date.now() - statSync(folder).mtimeMs < ABANDONED_AFTER_MS;
+      if (folder !== current && !isBeingBuilt) rmSync(folder, { recursive: true, force: true });
+    } catch {
+      // Windows keeps a file that a running model has mapped. It goes next time.
+    }
+  }
+}

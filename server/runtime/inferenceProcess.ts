@@ -1,0 +1,132 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { type BirpcReturn, createBirpc } from 'birpc';
+import { FlipwordError } from '../errors';
+import { builtFile } from '../installation';
+import type { Checkpoint } from './checkpoint/checkpoint';
+import type { Precision } from './graph/layers';
+import type { InferenceFunctions, Reply } from './inference/main';
+
+const IDLE_MS = 5 * 60_000;
+const MEMORY_REMEDY = 'This is most often a lack of memory: close other programs, or use a smaller model.';
+
+type Remote = BirpcReturn<InferenceFunctions, object>;
+
+class ProcessStopped extends Error {}
+
+/** The parent's handle on the inference process, which starts on demand, restarts, and stops when idle. */
+export class InferenceProcess {
+  private running?: { child: ChildProcess; remote: Remote };
+  private calls = 0;
+  private idleTimer?: NodeJS.Timeout;
+  private lastReported?: ProcessStopped;
+
+  constructor(private readonly warn: (message: string) => void) {}
+
+  get pid(): number | undefined {
+    return this.running?.child.pid;
+  }
+
+  /** Lets the process start up while the caller does other work. */
+  warmUp(): void {
+    this.running ??= this.start();
+    if (this.calls === 0) this.rest();
+  }
+
+  classify(checkpoint: Checkpoint, precision: Precision, ids: number[][]): Promise<Float32Array> {
+    return this.call((remote) => remote.classify(checkpoint, precision, ids));
+  }
+
+  embed(folder: string, texts: string[]): Promise<Float32Array[]> {
+    return this.call((remote) => remote.embed(folder, texts));
+  }
+
+  stop(): void {
+    clearTimeout(this.idleTimer);
+    this.running?.remote.$close(new DOMException('Inference was stopped.', 'AbortError'));
+    this.running?.child.kill();
+    this.running = undefined;
+  }
+
+  private async call<T>(request: (remote: Remote) => Promise<Reply<T>>): Promise<T> {
+    clearTimeout(this.idleTimer);
+    this.calls++;
+    try {
+      const reply = await this.withOneRestart(() => {
+        const { child, remote } = (this.running ??= this.start());
+        child.ref();
+        child.channel?.ref();
+        return request(remote);
+      });
+      if ('fault' in reply) throw new FlipwordError(reply.fault, reply.message);
+      return reply.value;
+    } finally {
+      if (--this.calls === 0) this.rest();
+    }
+  }
+
+  private async withOneRestart<T>(attempt: () => Promise<T>): Promise<T> {
+    let firstStop: ProcessStopped;
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof ProcessStopped)) throw error;
+      firstStop = error;
+    }
+    try {
+      const result = await attempt();
+      if (this.lastReported !== firstStop) {
+        this.lastReported = firstStop;
+        this.warn(
+          `The inference process ${firstStop.message} and was restarted; nothing was lost. ${MEMORY_REMEDY}`,
+        );
+      }
+      return result;
+    } catch (error) {
+      if (!(error instanceof ProcessStopped)) throw error;
+      throw new FlipwordError(
+        'environment',
+        `The inference process ${error.message}, twice in a row. ${MEMORY_REMEDY}`,
+      );
+    }
+  }
+
+  /** An idle process neither keeps its parent alive nor holds its memory for long. */
+  private rest(): void {
+    this.running?.child.unref();
+    this.running?.child.channel?.unref();
+    clearTimeout(this.idleTimer);
+    this.idleTimer = setTimeout(() => {
+      this.stop();
+    }, IDLE_MS).unref();
+  }
+
+  private start() {
+    const child = fork(builtFile('inference.js'), {
+      env: { ...process.env, ORT_DISABLE_TELEMETRY: '1' },
+      execArgv: [],
+      serialization: 'advanced',
+      // Standard output belongs to the CLI's JSON lines.
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    });
+    const remote = createBirpc<InferenceFunctions, object>(
+      {},
+      {
+        // A failed send means that the process has ended, which its exit event reports.
+        post: (message: object) => child.send(message, () => undefined),
+        on: (receive) => child.on('message', receive),
+        timeout: -1,
+      },
+    );
+    const ended = (how: string) => {
+      if (this.running?.child === child) this.running = undefined;
+      remote.$close(new ProcessStopped(how));
+    };
+    child.on('error', (error) => {
+      ended(`could not start (${error.message})`);
+    });
+    child.on('exit', (code, signal) => {
+      ended(signal ? `was killed (${signal})` : `exited with status ${code ?? 0}`);
+    });
+    return { child, remote };
+  }
+}

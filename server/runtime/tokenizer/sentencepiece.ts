@@ -1,0 +1,37 @@
+import { BinaryReader } from '@bufbuild/protobuf/wire';
+
+// Field numbers in sentencepiece_model.proto.
+const MODEL_PIECE = 1;
+const MODEL_NORMALIZER = 3;
+const PIECE_TEXT = 1;
+const PIECE_SCORE = 2;
+const NORMALIZER_CHARACTER_MAP = 2;
+
+export function parseSentencePiece(bytes: Uint8Array) {
+  const pieces: [text: string, score: number][] = [];
+  let characterMap: Uint8Array = new Uint8Array();
+  readFields(bytes, {
+    [MODEL_PIECE]: (model) => {
+      const piece: [string, number] = ['', 0];
+      readFields(model.bytes(), {
+        [PIECE_TEXT]: (field) => (piece[0] = field.string()),
+        [PIECE_SCORE]: (field) => (piece[1] = field.float()),
+      });
+      pieces.push(piece);
+    },
+    [MODEL_NORMALIZER]: (model) => {
+      readFields(model.bytes(), { [NORMALIZER_CHARACTER_MAP]: (field) => (characterMap = field.bytes()) });
+    },
+  });
+  return { pieces, characterMap };
+}
+
+function readFields(message: Uint8Array, readers: Record<number, (field: BinaryReader) => unknown>): void {
+  const reader = new BinaryReader(message);
+  while (reader.pos < reader.len) {
+    const [number, wireType] = reader.tag();
+    const read = readers[number];
+    if (read) read(reader);
+    else reader.skip(wireType);
+  }
+}

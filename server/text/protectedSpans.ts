@@ -1,0 +1,22 @@
+import { type Span, spansOf } from './spans';
+
+// Every repeat that can fail is bounded, so no text makes the search slow.
+const PROTECTED = new RegExp(
+  [
+    /\b(?:[a-z][a-z0-9+]{1,15}:\/\/|www\.)\S+/, // URLs
+    /[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64})+/, // e-mail addresses
+    /(?<![\w@])@\w+/, // handles
+    /```[^`]{1,5000}```|`[^`\s][^`\n]{0,200}(?<!\s)`/, // code
+    /\{\{[^{}]{1,200}\}\}|\{%[^{}]{1,200}%\}|\$?\{[\w.]{1,64}\}/, // template variables
+    /<\/?[a-z][\w-]{0,32}(?:\s[^<>=]{1,32}=[^<>]{0,500})?\s?\/?>|&[a-z]{2,8};/, // HTML tags and entities
+    /\[(?:CLS|SEP|UNK|PAD|MASK)\]/, // tokenizers' own marks
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gi',
+);
+
+/** The parts of a text that are not prose, and so are never edited. */
+export function protectedSpansOf(text: string): Span[] {
+  return spansOf(text, PROTECTED);
+}

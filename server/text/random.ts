@@ -1,0 +1,29 @@
+import { createHash } from 'node:crypto';
+import { uniformInt } from 'pure-rand/distribution/uniformInt';
+import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { skipN } from 'pure-rand/utils/skipN';
+import { defined } from '../errors';
+
+/** The generator's first outputs still resemble its seed. */
+const WARM_UP_DRAWS = 8;
+
+/** A random stream that depends only on the user's seed and one text. */
+export class Random {
+  private readonly generator;
+
+  constructor(seed: number, text: string) {
+    this.generator = xoroshiro128plus(createHash('sha256').update(`${seed} ${text}`).digest().readInt32LE());
+    skipN(this.generator, WARM_UP_DRAWS);
+  }
+
+  pick<T>(items: readonly T[]): T {
+    return defined(items[uniformInt(this.generator, 0, items.length - 1)]);
+  }
+
+  shuffled<T>(items: readonly T[]): T[] {
+    return items
+      .map((item) => ({ item, place: this.generator.next() }))
+      .sort((a, b) => a.place - b.place)
+      .map(({ item }) => item);
+  }
+}

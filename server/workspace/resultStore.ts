@@ -1,0 +1,17 @@
+import { deserialize, serialize } from 'node:v8';
+import cacache from 'cacache';
+import { cacheFolder, storageKey } from '../installation';
+
+/** Results on disk, shared by every window and command. Any entry may be lost or damaged without harm. */
+export async function stored<T>(dependencies: unknown[], compute: () => Promise<T>): Promise<T> {
+  const folder = cacheFolder('results');
+  const key = storageKey(...dependencies);
+  try {
+    return deserialize((await cacache.get(folder, key)).data) as T;
+  } catch {
+    const result = await compute();
+    // A full or read-only disk costs only the saving.
+    await cacache.put(folder, key, serialize(result)).catch(() => undefined);
+    return result;
+  }
+}
