@@ -25,6 +25,7 @@ await Promise.all([
       extension: 'extension/extension.ts',
       server: 'server/lsp/main.ts',
       inference: 'server/runtime/inference/main.ts',
+      lane: 'server/runtime/inference/lane.ts',
       cli: 'server/cli/main.ts',
       index: 'server/index.ts',
     },

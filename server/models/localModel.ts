@@ -4,6 +4,7 @@ import { logSumExp } from '../numbers';
 import { searchPrecision } from '../runtime/calibration';
 import type { Checkpoint } from '../runtime/checkpoint/checkpoint';
 import type { Precision } from '../runtime/graph/layers';
+import { slotsFor } from '../runtime/graph/packing';
 import type { InferenceProcess } from '../runtime/inferenceProcess';
 import { Tokenizer } from '../runtime/tokenizer/tokenizer';
 import type { Model, ModelOutput } from './model';
@@ -45,11 +46,10 @@ export async function openLocalModel(checkpoint: Checkpoint, inference: Inferenc
     readSpan: (text) => tokenizer.readSpan(text),
     async predict(texts, { approximate, ...scheduling } = {}) {
       const precision = approximate ? fastPrecision : 'fp32';
-      // Texts of one length need no padding, so nothing is wasted and no text affects another.
       const jobs = (await tokenizer.encode(texts)).map((ids) => ({
         input: { precision, ids },
         key: `${precision} ${ids.join()}`,
-        group: `${precision} ${ids.length}`,
+        group: `${precision} ${slotsFor(ids.length)}`,
         tokens: ids.length,
       }));
       return queue.run(jobs, scheduling);

@@ -1,9 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import { defined } from '../errors';
+import { sum } from '../numbers';
+import { LANES } from '../runtime/lanes';
 import { Priority, type Scheduling } from './model';
 
 /** A run cannot be interrupted, so this bounds how long urgent work waits. Larger batches are no faster. */
-const BATCH_TOKENS = 400;
+const BATCH_TOKENS = 200;
 const CACHE_BYTES = 32 * 2 ** 20;
 
 export interface Job<Input> {
@@ -24,17 +26,19 @@ interface Waiter<Output> {
 
 interface Pending<Input, Output> extends Job<Input> {
   waiters: Waiter<Output>[];
+  isRunning?: boolean;
 }
 
 /** Merges the queries of everything that uses one model into batches, runs the urgent first, and none twice. */
 export class BatchQueue<Input, Output extends object> {
   private readonly pending = new Map<string, Pending<Input, Output>>();
   private readonly outputs: LRUCache<string, Output>;
-  private isDraining = false;
+  private running = 0;
 
   constructor(
     private readonly runBatch: (inputs: Input[]) => Promise<Output[]>,
     bytesPerOutput: number,
+    private readonly lanes = LANES,
   ) {
     this.outputs = new LRUCache({
       maxSize: CACHE_BYTES,
@@ -53,33 +57,43 @@ export class BatchQueue<Input, Output extends object> {
           this.pending.set(job.key, entry);
         }),
     );
-    if (!this.isDraining) void this.drain();
+    // Callers in the same turn of the event loop get to share the first batch.
+    setImmediate(() => {
+      this.fillLanes();
+    });
     return Promise.all(outputs);
   }
 
-  private async drain(): Promise<void> {
-    this.isDraining = true;
-    // Callers in the same turn of the event loop get to share the first batch.
-    await new Promise(setImmediate);
-    for (let batch = this.nextBatch(); batch.length > 0; batch = this.nextBatch()) {
-      try {
-        const outputs = await this.runBatch(batch.map(({ input }) => input));
-        batch.forEach(({ key, waiters }, index) => {
-          const output = defined(outputs[index]);
-          this.outputs.set(key, output);
-          for (const waiter of waiters) waiter.resolve(output);
-        });
-      } catch (error) {
-        for (const waiter of batch.flatMap(({ waiters }) => waiters)) waiter.reject(error);
-      }
-      for (const { key } of batch) this.pending.delete(key);
+  private fillLanes(): void {
+    while (this.running < this.lanes) {
+      const batch = this.nextBatch();
+      if (batch.length === 0) return;
+      void this.execute(batch);
     }
-    this.isDraining = false;
+  }
+
+  private async execute(batch: Pending<Input, Output>[]): Promise<void> {
+    this.running++;
+    for (const job of batch) job.isRunning = true;
+    try {
+      const outputs = await this.runBatch(batch.map(({ input }) => input));
+      batch.forEach(({ key, waiters }, index) => {
+        const output = defined(outputs[index]);
+        this.outputs.set(key, output);
+        for (const waiter of waiters) waiter.resolve(output);
+      });
+    } catch (error) {
+      for (const waiter of batch.flatMap(({ waiters }) => waiters)) waiter.reject(error);
+    }
+    for (const { key } of batch) this.pending.delete(key);
+    this.running--;
+    this.fillLanes();
   }
 
   private nextBatch(): Pending<Input, Output>[] {
     const wanted: { job: Pending<Input, Output>; priority: number }[] = [];
     for (const job of this.pending.values()) {
+      if (job.isRunning) continue;
       const priority = Math.min(
         ...job.waiters.map((waiter) => (waiter.signal?.aborted ? Infinity : waiter.priority)),
       );
@@ -94,9 +108,11 @@ export class BatchQueue<Input, Output extends object> {
     if (!first) return [];
     // Later work fills a batch up, unless that would keep the user waiting.
     const lastPriority = first.priority === Priority.cursor ? Priority.cursor : Infinity;
-    return wanted
+    const fitting = wanted
       .filter(({ job, priority }) => job.group === first.job.group && priority <= lastPriority)
-      .slice(0, Math.max(1, Math.round(BATCH_TOKENS / first.job.tokens)))
       .map(({ job }) => job);
+    // Work too small to fill the idle lanes is split evenly between them.
+    let room = Math.min(BATCH_TOKENS, sum(fitting.map(({ tokens }) => tokens)) / (this.lanes - this.running));
+    return fitting.filter(({ tokens }) => (room -= tokens) > -tokens);
   }
 }

@@ -37,9 +37,7 @@ export async function searchPrecision(
   const remembered = await readFile(record, 'utf8').catch(() => undefined);
   if (remembered === 'int8' || remembered === 'fp32') return remembered;
 
-  const encoded = await tokenizer.encode(PROBES);
-  const shortest = Math.min(...encoded.map((ids) => ids.length));
-  const batch = encoded.map((ids) => [...ids.slice(0, shortest - 1), ...ids.slice(-1)]);
+  const batch = await tokenizer.encode(PROBES);
   const trial = async (precision: Precision): Promise<Trial> => {
     // The first run also loads the model, so it is not timed.
     const logits = await inference.classify(checkpoint, precision, batch);

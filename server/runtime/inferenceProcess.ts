@@ -4,18 +4,24 @@ import { FlipwordError } from '../errors';
 import { builtFile } from '../installation';
 import type { Checkpoint } from './checkpoint/checkpoint';
 import type { Precision } from './graph/layers';
-import type { InferenceFunctions, Reply } from './inference/main';
+import type { InferenceFunctions, Reply } from './inference/lane';
+import { type Envelope, LANES } from './lanes';
 
 const IDLE_MS = 5 * 60_000;
 const MEMORY_REMEDY = 'This is most often a lack of memory: close other programs, or use a smaller model.';
 
 type Remote = BirpcReturn<InferenceFunctions, object>;
 
+interface Lane {
+  remote: Remote;
+  calls: number;
+}
+
 class ProcessStopped extends Error {}
 
 /** The parent's handle on the inference process, which starts on demand, restarts, and stops when idle. */
 export class InferenceProcess {
-  private running?: { child: ChildProcess; remote: Remote };
+  private running?: { child: ChildProcess; lanes: Lane[] };
   private calls = 0;
   private idleTimer?: NodeJS.Timeout;
   private lastReported?: ProcessStopped;
@@ -42,7 +48,8 @@ export class InferenceProcess {
 
   stop(): void {
     clearTimeout(this.idleTimer);
-    this.running?.remote.$close(new DOMException('Inference was stopped.', 'AbortError'));
+    for (const { remote } of this.running?.lanes ?? [])
+      remote.$close(new DOMException('Inference was stopped.', 'AbortError'));
     this.running?.child.kill();
     this.running = undefined;
   }
@@ -52,10 +59,12 @@ export class InferenceProcess {
     this.calls++;
     try {
       const reply = await this.withOneRestart(() => {
-        const { child, remote } = (this.running ??= this.start());
+        const { child, lanes } = (this.running ??= this.start());
         child.ref();
         child.channel?.ref();
-        return request(remote);
+        const lane = lanes.reduce((idlest, other) => (other.calls < idlest.calls ? other : idlest));
+        lane.calls++;
+        return request(lane.remote).finally(() => lane.calls--);
       });
       if ('fault' in reply) throw new FlipwordError(reply.fault, reply.message);
       return reply.value;
@@ -108,18 +117,24 @@ export class InferenceProcess {
       // Standard output belongs to the CLI's JSON lines.
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
-    const remote = createBirpc<InferenceFunctions, object>(
-      {},
-      {
-        // A failed send means that the process has ended, which its exit event reports.
-        post: (message: object) => child.send(message, () => undefined),
-        on: (receive) => child.on('message', receive),
-        timeout: -1,
-      },
-    );
+    const remoteOf = (lane: number) =>
+      createBirpc<InferenceFunctions, object>(
+        {},
+        {
+          // A failed send means that the process has ended, which its exit event reports.
+          post: (message: unknown) => child.send({ lane, message } satisfies Envelope, () => undefined),
+          on: (receive) =>
+            child.on('message', (envelope: Envelope) => {
+              if (envelope.lane === lane) receive(envelope.message);
+            }),
+          timeout: -1,
+        },
+      );
+    const lanes = Array.from({ length: LANES }, (_, lane) => ({ remote: remoteOf(lane), calls: 0 }));
     const ended = (how: string) => {
       if (this.running?.child === child) this.running = undefined;
-      remote.$close(new ProcessStopped(how));
+      const stopped = new ProcessStopped(how);
+      for (const { remote } of lanes) remote.$close(stopped);
     };
     child.on('error', (error) => {
       ended(`could not start (${error.message})`);
@@ -127,6 +142,6 @@ export class InferenceProcess {
     child.on('exit', (code, signal) => {
       ended(signal ? `was killed (${signal})` : `exited with status ${code ?? 0}`);
     });
-    return { child, remote };
+    return { child, lanes };
   }
 }

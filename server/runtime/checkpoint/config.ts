@@ -15,6 +15,7 @@ export interface ClassifierConfig {
   labels: string[];
   layers: number;
   heads: number;
+  width: number;
   activation: Activation;
   normEpsilon: number;
   paddingId: number;
@@ -35,6 +36,7 @@ const purposeSchema = z.looseObject({
 const shapeSchema = z.object({
   num_hidden_layers: count,
   num_attention_heads: count,
+  hidden_size: count,
   max_position_embeddings: count,
   hidden_act: z._default(activation, 'gelu'),
   layer_norm_eps: z._default(z.number(), 1e-12),
@@ -65,10 +67,11 @@ export function readClassifierConfig(folder: string, modelName: string): Classif
   const labels = Array.from({ length: labelCount }, (_, id) => config.id2label?.[id] ?? `LABEL_${id}`);
   if (new Set(labels).size < labelCount) throw badInput(refusal('two of its labels have the same name'));
 
-  // DistilBERT has its own names for three settings.
+  // DistilBERT has its own names for four settings.
   const distilbertNames = {
     num_hidden_layers: config.n_layers,
     num_attention_heads: config.n_heads,
+    hidden_size: config.dim,
     hidden_act: config.activation,
   };
   const shape = validated(
@@ -82,6 +85,7 @@ export function readClassifierConfig(folder: string, modelName: string): Classif
     labels,
     layers: shape.num_hidden_layers,
     heads: shape.num_attention_heads,
+    width: shape.hidden_size,
     activation: shape.hidden_act,
     normEpsilon: shape.layer_norm_eps,
     paddingId,

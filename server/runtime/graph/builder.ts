@@ -16,7 +16,7 @@ export type Value = string;
 type Attribute = bigint | number | bigint[];
 
 const MICROSOFT_DOMAIN = 'com.microsoft';
-const MICROSOFT_OPERATORS = new Set(['BiasGelu', 'FastGelu', 'MatMulIntegerToFloat', 'MultiHeadAttention']);
+const MICROSOFT_OPERATORS = new Set(['BiasGelu', 'FastGelu', 'MatMulIntegerToFloat', 'FusedMatMul']);
 
 /** Collects operators and constants, and writes them as an ONNX model. */
 export class GraphBuilder {
@@ -36,6 +36,10 @@ export class GraphBuilder {
     return name;
   }
 
+  toFloat(input: Value): Value {
+    return this.op('Cast', [input], { to: BigInt(DataType.FLOAT) });
+  }
+
   /** A small tensor, kept inside the model. */
   constant(data: TensorData, shape: number[]): Value {
     return this.initializer(data.constructor.name, shape, { rawData: new Uint8Array(data.buffer) });
@@ -50,12 +54,17 @@ export class GraphBuilder {
     return this.initializer(arrayType, shape, { dataLocation: DataLocation.EXTERNAL, externalData });
   }
 
-  /** Every input is int32, one row a text and one column a token. */
-  serialise(inputs: Value[], outputs: Record<string, Value>): Uint8Array {
+  /** Inputs name their dimensions. Each output has a row for each text. */
+  serialise(
+    inputs: Record<'floats' | 'integers', Record<string, string[]>>,
+    outputs: Record<string, Value>,
+  ): Uint8Array {
     const described = (name: string, elemType: DataType, dimensions: string[]) => {
       const dim = dimensions.map((value) => ({ value: { case: 'dimParam' as const, value } }));
       return { name, type: { value: { case: 'tensorType' as const, value: { elemType, shape: { dim } } } } };
     };
+    const inputsOf = (named: Record<string, string[]>, type: DataType) =>
+      Object.entries(named).map(([name, dimensions]) => described(name, type, dimensions));
     const renames = Object.entries(outputs).map(([name, value]) => ({
       opType: 'Identity',
       input: [value],
@@ -71,7 +80,7 @@ export class GraphBuilder {
         name: 'flipword',
         node: [...this.nodes, ...renames],
         initializer: this.initializers,
-        input: inputs.map((name) => described(name, DataType.INT32, ['texts', 'tokens'])),
+        input: [...inputsOf(inputs.floats, DataType.FLOAT), ...inputsOf(inputs.integers, DataType.INT32)],
         output: Object.keys(outputs).map((name) =>
           described(name, DataType.FLOAT, ['texts', `${name}_size`]),
         ),
@@ -92,6 +101,7 @@ const DATA_TYPES: Record<string, DataType> = {
   Int8Array: DataType.INT8,
   Uint8Array: DataType.UINT8,
   Int32Array: DataType.INT32,
+  BigInt64Array: DataType.INT64,
 };
 
 function attributeOf(value: Attribute): MessageInitShape<typeof AttributeProtoSchema> {

@@ -1,25 +1,25 @@
 import type { ClassifierConfig } from '../checkpoint/config';
 import type { Value } from './builder';
 import type { Layers } from './layers';
+import { PACKED_INPUTS } from './packing';
 
-/** The ONNX model of an encoder classifier: `ids` and `positions` of equally long texts in, `logits` out. */
+/** The ONNX model of an encoder classifier: the `words` embeddings of a packed batch in, `logits` out. */
 export function buildClassifier(layers: Layers, config: ClassifierConfig): Uint8Array {
   const { graph } = layers;
   let hidden = embed(layers, config);
   for (let index = 0; index < config.layers; index++) {
-    // The head reads only the first token, so the last block need not compute the others.
-    const isLast = index === config.layers - 1;
-    const queries = isLast
-      ? graph.op('Gather', [hidden, graph.constant(Int32Array.of(0), [1])], { axis: 1n })
-      : hidden;
-    hidden = block(layers, config, `${config.architecture.blocks}.${index}`, queries, hidden);
+    // The head reads only each text's first token, so the last block need not compute the others.
+    hidden = block(layers, config, index, hidden, { firstTokensOnly: index === config.layers - 1 });
   }
 
   const { head } = config.architecture;
   const dense = (input: Value, layer: string) =>
     graph.op('Add', [layers.project(input, layer, 'fp32'), layers.bias(layer)]);
-  const pooled = graph.op(head.activation, [dense(graph.op('Flatten', [hidden]), head.dense)]);
-  return graph.serialise(['ids', 'positions'], { logits: dense(pooled, head.output) });
+  const pooled = graph.op(head.activation, [dense(hidden, head.dense)]);
+  return graph.serialise(
+    { floats: { words: ['tokens', 'width'] }, integers: PACKED_INPUTS },
+    { logits: dense(pooled, head.output) },
+  );
 }
 
 function embed(layers: Layers, config: ClassifierConfig): Value {
@@ -27,39 +27,60 @@ function embed(layers: Layers, config: ClassifierConfig): Value {
   const { embeddings, hasTokenTypes } = config.architecture;
   const lookUp = (table: string, indexes: Value) =>
     graph.op('Gather', [layers.parameter(`${embeddings}.${table}_embeddings.weight`), indexes]);
-  const terms = [lookUp('word', 'ids'), lookUp('position', 'positions')];
+  const terms = ['words', lookUp('position', 'positions')];
   if (hasTokenTypes) terms.push(lookUp('token_type', graph.constant(Int32Array.of(0), [])));
   return normalisedSum(layers, config, `${embeddings}.LayerNorm`, terms);
 }
 
-/** Self-attention of `queries` over `context`, then the feed-forward layer, each with its residual and norm. */
+/** Self-attention, then the feed-forward layer, each with its residual and norm. */
 function block(
   layers: Layers,
   config: ClassifierConfig,
-  prefix: string,
-  queries: Value,
-  context: Value,
+  index: number,
+  hidden: Value,
+  { firstTokensOnly }: { firstTokensOnly: boolean },
 ): Value {
   const { graph } = layers;
   const names = config.architecture.block;
+  const prefix = `${config.architecture.blocks}.${index}`;
   const project = (input: Value, layer: string) => layers.project(input, `${prefix}.${layer}`);
   const bias = (layer: string) => layers.bias(`${prefix}.${layer}`);
+  const dense = (input: Value, layer: string) => graph.op('Add', [project(input, layer), bias(layer)]);
   const residual = (input: Value, layer: string, skip: Value, norm: string) =>
-    normalisedSum(layers, config, `${prefix}.${norm}`, [project(input, layer), bias(layer), skip]);
+    normalisedSum(layers, config, `${prefix}.${norm}`, [dense(input, layer), skip]);
 
-  const attention = graph.op(
-    'MultiHeadAttention',
-    [
-      project(queries, names.query),
-      project(context, names.key),
-      project(context, names.value),
-      graph.op('Concat', [names.query, names.key, names.value].map(bias), { axis: 0n }),
-    ],
-    { num_heads: BigInt(config.heads) },
-  );
-  const attended = residual(attention, names.attentionOutput, queries, names.attentionNorm);
+  const computed = firstTokensOnly ? graph.op('Gather', [hidden, 'firstTokens']) : hidden;
+  const attention = attend(layers, config, firstTokensOnly, {
+    queries: dense(computed, names.query),
+    // The keys' bias adds the same to all of a query's scores, which softmax ignores.
+    keys: project(hidden, names.key),
+    values: dense(hidden, names.value),
+  });
+  const attended = residual(attention, names.attentionOutput, computed, names.attentionNorm);
   const expanded = layers.activate(config.activation, project(attended, names.expand), bias(names.expand));
   return residual(expanded, names.contract, attended, names.outputNorm);
+}
+
+/** Each Gather both pads the texts and splits the heads, in one copy. */
+function attend(
+  { graph }: Layers,
+  { heads, width }: ClassifierConfig,
+  oneQueryEach: boolean,
+  { queries, keys, values }: Record<'queries' | 'keys' | 'values', Value>,
+): Value {
+  const headWidth = Math.floor(width / heads);
+  const reshape = (value: Value, ...shape: number[]) =>
+    graph.op('Reshape', [value, graph.constant(BigInt64Array.from(shape, BigInt), [shape.length])]);
+  const regroup = (value: Value, rows: Value) => graph.op('Gather', [reshape(value, -1, headWidth), rows]);
+
+  const queryGrid = oneQueryEach ? reshape(queries, -1, heads, 1, headWidth) : regroup(queries, 'spread');
+  const scores = graph.op('FusedMatMul', [queryGrid, regroup(keys, 'spread')], {
+    transB: 1n,
+    alpha: headWidth ** -0.5,
+  });
+  const weights = graph.op('Softmax', [graph.op('Add', [scores, graph.toFloat('mask')])]);
+  const mixed = graph.op('MatMul', [weights, regroup(values, 'spread')]);
+  return reshape(oneQueryEach ? mixed : regroup(mixed, 'collect'), -1, width);
 }
 
 /** SkipLayerNormalization does this in one operator, but takes several times as long on a CPU. */

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import path from 'node:path';
 
-export type TensorData = Float32Array | Int8Array | Uint8Array | Int32Array;
+export type TensorData = Float32Array | Int8Array | Uint8Array | Int32Array | BigInt64Array;
 
 export interface StoredTensor {
   arrayType: string;

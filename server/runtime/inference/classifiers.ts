@@ -1,42 +1,41 @@
-import { availableParallelism } from 'node:os';
 import { InferenceSession, Tensor } from 'onnxruntime-node';
 import { badInput, defined, FlipwordError, messageOf } from '../../errors';
 import type { Checkpoint } from '../checkpoint/checkpoint';
-import type { ClassifierConfig } from '../checkpoint/config';
 import type { Precision } from '../graph/layers';
+import { pack } from '../graph/packing';
+import { THREADS_A_LANE } from '../lanes';
 import { discardPrepared, preparedGraph } from './prepare';
+import { readWordVectors } from './wordTable';
 
-/** Batches of a few hundred tokens gain nothing from more. */
-const MAX_THREADS = 8;
 /** Two models, at two precisions each. */
 const MAX_SESSIONS = 4;
 
-const SESSION_OPTIONS: InferenceSession.SessionOptions = {
-  // The graph is built as it should run; the optimiser would put slower fused operators back.
-  graphOptimizationLevel: 'disabled',
+export const SESSION_OPTIONS = {
+  intraOpNumThreads: THREADS_A_LANE,
+  // Each session has its own threads, and idle ones would spin while another session runs.
+  extra: { session: { force_spinning_stop: '1' } },
   // Planning memory for each new batch shape costs more than it saves.
   enableMemPattern: false,
-  // With no count given, onnxruntime ignores a container's share of the processors.
-  intraOpNumThreads: Math.min(availableParallelism(), MAX_THREADS),
   logSeverityLevel: 4,
-};
+} as const;
 
 /** Least recently used first. */
 const sessions = new Map<string, InferenceSession>();
 
-/** The logits of equally long token sequences, one row after another. */
+/** The logits of some token sequences, one row after another. */
 export async function classify(
   checkpoint: Checkpoint,
   precision: Precision,
   ids: number[][],
 ): Promise<Float32Array> {
-  const tensorOf = (rows: number[][]) =>
-    new Tensor(Int32Array.from(rows.flat()), [rows.length, defined(rows[0]).length]);
   try {
-    const session = await sessionFor(checkpoint, precision);
-    const positions = ids.map((row) => positionsOf(row, checkpoint.config));
-    const { logits } = await session.run({ ids: tensorOf(ids), positions: tensorOf(positions) });
-    return defined(logits).data as Float32Array;
+    return await run(checkpoint, precision, ids).catch((error: unknown) => {
+      if (error instanceof FlipwordError) throw error;
+      // The prepared copy is only a cache, so if it is damaged or gone it is made again.
+      discardPrepared(checkpoint);
+      preparedGraph(checkpoint, precision);
+      return run(checkpoint, precision, ids);
+    });
   } catch (error) {
     const isFileSystemError = error instanceof Error && 'syscall' in error;
     if (error instanceof FlipwordError || isFileSystemError) throw error;
@@ -46,9 +45,27 @@ export async function classify(
   }
 }
 
+async function run(checkpoint: Checkpoint, precision: Precision, ids: number[][]): Promise<Float32Array> {
+  const { config, preparedFolder } = checkpoint;
+  const session = await sessionFor(checkpoint, precision);
+  const tokens = ids.flat();
+  const words = new Tensor(readWordVectors(preparedFolder, tokens, config.width), [
+    tokens.length,
+    config.width,
+  ]);
+  const layout = Object.entries(pack(ids, config)).map(
+    ([name, { data, shape }]) => [name, new Tensor(data, shape)] as const,
+  );
+  const { logits } = await session.run({ words, ...Object.fromEntries(layout) });
+  return defined(logits).data as Float32Array;
+}
+
 async function sessionFor(checkpoint: Checkpoint, precision: Precision): Promise<InferenceSession> {
   const key = `${checkpoint.fingerprint} ${precision}`;
-  const session = sessions.get(key) ?? (await load(checkpoint, precision));
+  // The graph is built as it should run; the optimiser would put slower fused operators back.
+  const options = { ...SESSION_OPTIONS, graphOptimizationLevel: 'disabled' } as const;
+  const session =
+    sessions.get(key) ?? (await InferenceSession.create(preparedGraph(checkpoint, precision), options));
   sessions.delete(key);
   sessions.set(key, session);
   for (const [staleKey, stale] of [...sessions].slice(0, -MAX_SESSIONS)) {
@@ -56,21 +73,4 @@ async function sessionFor(checkpoint: Checkpoint, precision: Precision): Promise
     await stale.release();
   }
   return session;
-}
-
-async function load(checkpoint: Checkpoint, precision: Precision): Promise<InferenceSession> {
-  const graph = preparedGraph(checkpoint, precision);
-  try {
-    return await InferenceSession.create(graph, SESSION_OPTIONS);
-  } catch {
-    // The prepared copy is only a cache, so damage to it is mended here.
-    discardPrepared(checkpoint);
-    return InferenceSession.create(preparedGraph(checkpoint, precision), SESSION_OPTIONS);
-  }
-}
-
-function positionsOf(ids: number[], { architecture, paddingId }: ClassifierConfig): number[] {
-  if (!architecture.positionsFollowPadding) return ids.map((_, position) => position);
-  let position = paddingId;
-  return ids.map((id) => (id === paddingId ? paddingId : ++position));
 }

@@ -16,6 +16,7 @@ import { SafetensorsFile } from '../checkpoint/safetensors';
 import { buildClassifier } from '../graph/classifier';
 import { Layers, type Precision } from '../graph/layers';
 import { WeightFile } from '../graph/weightFile';
+import { WORD_TABLE_FILE } from './wordTable';
 
 const DRAFT_PREFIX = 'draft-';
 const ABANDONED_AFTER_MS = 60 * 60_000;
@@ -39,6 +40,8 @@ function prepare(checkpoint: Checkpoint): void {
   mkdirSync(versions, { recursive: true });
   const draft = mkdtempSync(path.join(versions, DRAFT_PREFIX));
   try {
+    const words = tensors.read(`${config.architecture.embeddings}.word_embeddings.weight`);
+    writeFileSync(path.join(draft, WORD_TABLE_FILE), words.values);
     const weights = new WeightFile(draft);
     for (const precision of ['fp32', 'int8'] as const) {
       const graph = buildClassifier(new Layers(tensors, weights, precision), config);

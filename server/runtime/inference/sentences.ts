@@ -1,4 +1,5 @@
 import type { FeatureExtractionPipeline } from '@huggingface/transformers';
+import { SESSION_OPTIONS } from './classifiers';
 
 const extractors = new Map<string, FeatureExtractionPipeline>();
 
@@ -19,6 +20,5 @@ async function load(folder: string): Promise<FeatureExtractionPipeline> {
   const { env, pipeline } = await import('@huggingface/transformers');
   env.allowRemoteModels = false;
   env.useFSCache = false;
-  // A second pool of spinning threads would fight the classifier's for the processors.
-  return pipeline('feature-extraction', folder, { dtype: 'q8', session_options: { intraOpNumThreads: 1 } });
+  return pipeline('feature-extraction', folder, { dtype: 'q8', session_options: { ...SESSION_OPTIONS } });
 }

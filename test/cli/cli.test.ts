@@ -1,0 +1,149 @@
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { DEMONSTRATION_MODEL } from '../../server';
+import { cli } from '../support/cli';
+import { folderWith, REVIEWS, tinyModel } from '../support/files';
+
+const DATA = 'id,review,label\n7,"😍 ""So"" very\ncharming.",1\n8,A lovely film.,0\n9,A dull film.,\n';
+const project = (files = {}) => ({ cwd: folderWith({ 'a.csv': DATA, ...files }) });
+const withModel = ['--model', DEMONSTRATION_MODEL];
+
+test('rows shows how a file is read', async () => {
+  expect((await cli(['rows', 'a.csv', '--json', '--limit', '2'], project())).lines).toEqual([
+    { row: 0, text: '😍 "So" very\ncharming.', label: '1' },
+    { row: 1, text: 'A lovely film.', label: '0' },
+  ]);
+  expect((await cli(['rows', 'a.csv'], project())).stdout).toMatch(
+    /a\.csv:4 +\[0\] +A lovely film[^]*Text from "review", labels from "label"/,
+  );
+});
+
+test('predict judges each row by its label, and names the demonstration model', async () => {
+  const { lines, stderr } = await cli(['predict', 'a.csv', '--json'], project());
+  expect(lines.map(({ prediction, correct }) => [prediction, correct])).toEqual([
+    ['POSITIVE', true],
+    ['POSITIVE', false],
+    ['NEGATIVE', null],
+  ]);
+  expect(lines[0].scores.NEGATIVE + lines[0].scores.POSITIVE).toBeCloseTo(1, 9);
+  expect(stderr).toContain(`demonstration model, ${DEMONSTRATION_MODEL}`);
+});
+
+test('attack reports flips that predict confirms, the same with and without stored results', async () => {
+  const args = ['attack', REVIEWS, '--recipe', 'typos', '--limit', '4', '--json'];
+  const cache = folderWith();
+  const fresh = await cli([...args, '--no-cache'], { env: { FLIPWORD_CACHE: cache } });
+  expect(existsSync(path.join(cache, 'results'))).toBe(false);
+  const [computed, reused, reseeded] = [
+    await cli(args),
+    await cli(args),
+    await cli([...args, '--seed', '1']),
+  ];
+  const variantsOf = ({ lines }) => lines.map(({ variants }) => variants.map(({ text }) => text));
+  expect(reused.stdout).toBe(computed.stdout);
+  expect(variantsOf(computed)).toEqual(variantsOf(fresh));
+  expect(variantsOf(reseeded)).not.toEqual(variantsOf(fresh));
+
+  expect(fresh.lines[0]).toMatchObject({
+    row: 0,
+    label: 'positive',
+    prediction: 'POSITIVE',
+    outcome: 'flipped',
+    model: DEMONSTRATION_MODEL,
+  });
+  const replay = await cli(['predict', '--text', fresh.lines[0].variants[0].text, '--json']);
+  expect(replay.lines[0].prediction).toBe('NEGATIVE');
+});
+
+test('attack and typos read well without --json', async () => {
+  const attacked = await cli(['attack', 'a.csv'], project());
+  expect(attacked.stdout).toMatch(
+    /"charming" → "\w+" gives NEGATIVE[^]*already wrong, labelled 0[^]*Flipped \d of 2 rows/,
+  );
+  expect((await cli(['typos', '--text', 'So very charming.'])).stdout).toMatch(/% +charming \(\d+ of \d+\)/);
+});
+
+test('check points at the word, through quotes, emoji and a line break', async () => {
+  const { status, lines } = await cli(['check', 'a.csv', '--json', ...withModel], project());
+  expect(status).toBe(0);
+  expect(lines[0].findings).toEqual([
+    {
+      code: 'typo-flip',
+      severity: 'information',
+      range: { start: { line: 2, character: 0 }, end: { line: 2, character: 8 } },
+      message: expect.stringContaining(DEMONSTRATION_MODEL),
+    },
+  ]);
+  expect(lines[1].findings).toMatchObject([{ code: 'wrong-prediction', severity: 'warning' }]);
+});
+
+test('a binding gives the model, the columns and the meaning of labels', async () => {
+  const bindings = [
+    { files: '*.csv', model: 'tiny', textColumn: 'review', labelColumn: 'id', labels: { 7: 'neutral' } },
+  ];
+  const { lines, stderr } = await cli(
+    ['predict', 'a.csv', '--json'],
+    project({ 'flipword.json': JSON.stringify({ models: { tiny: tinyModel() }, bindings }) }),
+  );
+  expect(lines[0]).toMatchObject({ label: '7', model: 'tiny', correct: lines[0].prediction === 'neutral' });
+  expect(lines[1].correct).toBeNull();
+  expect(stderr).toContain('rows labelled "8", "9" are treated as unlabelled');
+});
+
+test('a broken row gets one message, and the others their results', async () => {
+  const { status, lines, stderr } = await cli(
+    ['predict', 'a.csv', '--json', ...withModel],
+    project({ 'a.csv': 'text,label\nGood,1\n"Oops,1\nBad,0\n' }),
+  );
+  expect(lines.map(({ row, correct }) => [row, correct])).toEqual([
+    [0, true],
+    [2, true],
+  ]);
+  expect(stderr).toMatch(/^a\.csv:3: This row has a quote that is not closed[^\n]*\n$/);
+  expect(status).toBe(2);
+});
+
+test('the user is told of words past the input limit', async () => {
+  const { stderr, lines } = await cli([
+    'attack',
+    '--text',
+    'many words '.repeat(60),
+    '--model',
+    tinyModel(),
+    '--json',
+  ]);
+  expect(stderr).toContain(`The last ${660 - lines[0].unread.start} characters are past the input limit`);
+});
+
+test('--out takes the results, but never the place of the input', async () => {
+  const options = project();
+  expect(await cli(['rows', 'a.csv', '--json', '--out', 'out.jsonl'], options)).toMatchObject({
+    status: 0,
+    stdout: '',
+  });
+  expect(readFileSync(path.join(options.cwd, 'out.jsonl'), 'utf8').trim().split('\n')).toHaveLength(3);
+  expect((await cli(['rows', 'a.csv', '--out', './a.csv'], options)).status).toBe(2);
+  expect(readFileSync(path.join(options.cwd, 'a.csv'), 'utf8')).toBe(DATA);
+});
+
+test("a row's control characters do not reach the terminal", async () => {
+  expect((await cli(['rows', '--text', 'red \u001b[31m alert'])).stdout).toContain('red \\u001b[31m alert');
+});
+
+test.each([
+  [['attack'], 'Give a FILE'],
+  [['attack', '--text', '  '], 'The text is empty'],
+  [['attack', 'a.csv', '--text', 'x'], 'do not go with a FILE'],
+  [['attack', 'missing.csv'], 'There is no file missing.csv'],
+  [['attack', 'a.csv', '--recipe', 'nope'], 'typos, pruthi, deepwordbug'],
+  [['attack', 'a.csv', '--limit', '-1'], 'whole number'],
+  [['attack', 'a.csv', '--model', './nowhere'], 'There is no model folder'],
+  [['attack', 'a.csv', '--target', 'happy'], 'no label "happy"'],
+  [['check', 'a.csv'], 'No model is chosen'],
+  [['rows', 'empty.csv'], 'has no rows'],
+  [['rows', 'a.xlsx'], 'Save it as .csv'],
+])('%j is bad input', async (args, message) => {
+  const result = await cli(args, project({ 'empty.csv': '', 'a.xlsx': Buffer.from([0x50, 0x4b, 0xff]) }));
+  expect(result).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
+});

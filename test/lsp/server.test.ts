@@ -1,0 +1,170 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { pidtree } from 'pidtree';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { CancellationTokenSource } from 'vscode-languageserver-protocol/node';
+import { startLanguageServer } from '../../bench/lspClient';
+import { DEMONSTRATION_MODEL } from '../../server';
+import { cli } from '../support/cli';
+import { copyOfTinyModel, folderWith } from '../support/files';
+import { HUB_MODEL, hubVariables, startHub } from '../support/hub';
+
+const DATA = 'text,label\nSo very charming.,1\nA lovely film.,0\n';
+const boundTo = (model) => ({ 'flipword.json': JSON.stringify({ bindings: [{ files: '*.csv', model }] }) });
+const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 25 });
+const cursorOn = (line) => ({ start: { line, character: 1 }, end: { line, character: 1 } });
+
+async function openEditor(files, { text = DATA, env } = {}) {
+  const folder = folderWith({ 'a.csv': text, ...files });
+  const uri = pathToFileURL(path.join(folder, 'a.csv')).href;
+  const { connection, pid, stop } = await startLanguageServer(env);
+  onTestFinished(stop);
+  const editor = { folder, uri, connection, pid, diagnostics: undefined, panel: [] };
+  connection.onNotification(
+    'textDocument/publishDiagnostics',
+    ({ diagnostics }) => (editor.diagnostics = diagnostics),
+  );
+  connection.onNotification('flipword/panel', (state) => editor.panel.push(state));
+  await connection.sendNotification('textDocument/didOpen', {
+    textDocument: { uri, languageId: 'plaintext', version: 1, text },
+  });
+  return Object.assign(editor, {
+    attack: (line, ...token) =>
+      connection.sendRequest('flipword/attack', { uri, range: cursorOn(line), selectedText: '' }, ...token),
+    bind: (model) => connection.sendRequest('flipword/bindModel', { uri, model, workspaceFolder: folder }),
+    codes: () => editor.diagnostics?.map(({ code, range }) => `${code} ${range.start.line}`),
+    async lenses() {
+      const lenses = await connection.sendRequest('textDocument/codeLens', { textDocument: { uri } });
+      const resolved = await Promise.all(
+        lenses.map((lens) => (lens.command ? lens : connection.sendRequest('codeLens/resolve', lens))),
+      );
+      return resolved.map(({ range, command }) => `${range.start.line} ${command.title}`);
+    },
+  });
+}
+
+test('a bound file gets lenses, and the diagnostics that `check` lists', async () => {
+  const editor = await openEditor(boundTo(DEMONSTRATION_MODEL));
+  expect(await editor.lenses()).toEqual([
+    `0 Model: ${DEMONSTRATION_MODEL}`,
+    '1 POSITIVE (>99%)',
+    '1 Attack',
+    '2 $(warning) POSITIVE (>99%), but labelled 0',
+    '2 Attack',
+  ]);
+  await eventually(() => expect(editor.codes()).toEqual(['typo-flip 1', 'wrong-prediction 2']));
+  const { lines } = await cli(['check', 'a.csv', '--json'], { cwd: editor.folder });
+  expect(editor.diagnostics).toMatchObject(
+    lines.flatMap(({ findings }) => findings).map(({ range, message }) => ({ range, message })),
+  );
+});
+
+test('diagnostics follow an edit, and a broken row leaves the others theirs', async () => {
+  const editor = await openEditor(boundTo(DEMONSTRATION_MODEL));
+  const start = { line: 1, character: 0 };
+  await editor.connection.sendNotification('textDocument/didChange', {
+    textDocument: { uri: editor.uri, version: 2 },
+    contentChanges: [{ range: { start, end: start }, text: '"half a row\n' }],
+  });
+  await eventually(() =>
+    expect(editor.codes()).toEqual(['broken-row 1', 'typo-flip 2', 'wrong-prediction 3']),
+  );
+  await expect(editor.attack(1)).rejects.toThrow('quote that is not closed');
+});
+
+test('rows far down a file are checked once they are scrolled to', async () => {
+  const editor = await openEditor(boundTo(DEMONSTRATION_MODEL), {
+    text: `text,label\n${'ok,1\n'.repeat(5000)}A lovely film.,0\n`,
+  });
+  expect((await editor.lenses()).length).toBeLessThan(2500);
+  await editor.connection.sendNotification('flipword/viewport', {
+    uri: editor.uri,
+    firstLine: 4980,
+    lastLine: 5001,
+  });
+  await eventually(() => expect(editor.codes()).toEqual(['wrong-prediction 5001']));
+  expect(await editor.lenses()).toContain('5001 Attack');
+});
+
+test('an attack streams its variants ahead of the heat map, and survives a killed process', async () => {
+  const editor = await openEditor(boundTo(DEMONSTRATION_MODEL));
+  await editor.attack(2);
+  expect(editor.panel.at(-1)).toMatchObject({ place: 'a.csv:3', result: { outcome: 'wrong' } });
+  for (const pid of await pidtree(editor.pid)) process.kill(pid, 'SIGKILL');
+
+  expect(await editor.attack(1)).toBe('ended');
+  expect(editor.panel.find(({ variants }) => variants.length > 0).sensitivity).toBeUndefined();
+  const last = editor.panel.at(-1);
+  expect(last).toMatchObject({
+    status: 'done',
+    model: DEMONSTRATION_MODEL,
+    distribution: { kind: 'unavailable' },
+  });
+  expect(last.variants.map(({ prediction }) => prediction)).toEqual(Array(5).fill('NEGATIVE'));
+  expect(last.sensitivity.flipRate).toBeGreaterThan(0);
+});
+
+test('an unbound file loads nothing until a model is chosen, which is then recorded', async () => {
+  const editor = await openEditor({}, { text: 'text\nA warm and lovely film.\n' });
+  const config = path.join(editor.folder, 'flipword.json');
+  expect(await editor.lenses()).toEqual(['0 Flipword: choose a model']);
+  expect(await editor.attack(1)).toBe('needsModel');
+  expect(await pidtree(editor.pid)).toEqual([]);
+
+  await expect(editor.bind(editor.folder)).rejects.toThrow('has no config.json');
+  expect(existsSync(config)).toBe(false);
+  expect(await editor.bind(copyOfTinyModel('bert', path.join(editor.folder, 'out', 'best')))).toBe(true);
+  expect(JSON.parse(readFileSync(config, 'utf8'))).toEqual({
+    version: 1,
+    bindings: [{ files: 'a.csv', model: './out/best' }],
+  });
+  expect(await editor.lenses()).toContain('1 Attack');
+});
+
+test('a file of numbers gets no lens and no complaint', async () => {
+  const editor = await openEditor({}, { text: 'x,y\n1,2\n' });
+  expect(await editor.lenses()).toEqual([]);
+  await eventually(() => expect(editor.diagnostics).toEqual([]));
+});
+
+test('a missing model is one message, in the diagnostics and on attack', async () => {
+  const editor = await openEditor(boundTo('./gone'));
+  await eventually(() =>
+    expect(editor.diagnostics).toMatchObject([{ message: expect.stringContaining('no model folder') }]),
+  );
+  await expect(editor.attack(1)).rejects.toThrow('no model folder');
+});
+
+test('a download waits for consent, shows progress and can be cancelled', async () => {
+  const hub = await startHub();
+  const home = folderWith();
+  const editor = await openEditor(boundTo(HUB_MODEL), { env: hubVariables(hub, home) });
+  expect(await editor.lenses()).toEqual([`0 Model: ${HUB_MODEL}`, '0 Download it', '1 Attack', '2 Attack']);
+  await eventually(() => expect(editor.diagnostics).toEqual([]));
+  expect(hub.requests).toEqual([]);
+
+  const { connection } = editor;
+  const answerOffers = (answer) => connection.onRequest('flipword/offerDownload', answer);
+  answerOffers(() => null);
+  await editor.attack(1);
+  expect(editor.panel.at(-1).status).toBe('stopped');
+  expect(hub.requests.filter((request) => request.startsWith('GET'))).toEqual([]);
+
+  const working = hub.sendWeights;
+  const cancellation = new CancellationTokenSource();
+  hub.sendWeights = (response, bytes) => response.write(bytes.subarray(0, 9000), () => cancellation.cancel());
+  answerOffers(({ id }) => connection.sendRequest('flipword/runDownload', { id }, cancellation.token));
+  expect(await editor.bind(HUB_MODEL)).toBe(false);
+  expect(
+    readdirSync(home, { recursive: true }).filter((name) => /incomplete|safetensors/.test(name)),
+  ).toEqual([]);
+
+  hub.sendWeights = working;
+  const progress = [];
+  connection.onNotification('flipword/downloadProgress', ({ bytesDone }) => progress.push(bytesDone));
+  answerOffers(({ id }) => connection.sendRequest('flipword/runDownload', { id }));
+  await editor.attack(1);
+  expect(editor.panel.at(-1).status).toBe('done');
+  expect(progress.at(-1)).toBe(hub.files.get('model.safetensors').length);
+});

@@ -1,0 +1,18 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { downloadWithBar } from '../../server/cli/terminal';
+
+/** Gives the tests a cache of their own, and fetches the real models before any test's clock starts. */
+export default async function () {
+  const cache = mkdtempSync(path.join(tmpdir(), 'flipword-test-'));
+  process.env.FLIPWORD_CACHE = cache;
+  // The source needs the build's constants, which Vitest gives to tests alone.
+  const { DEMONSTRATION_MODEL, locateModel, ModelRegistry } = createRequire(import.meta.url)('#built/index.js');
+  const registry = new ModelRegistry({ download: downloadWithBar(new AbortController().signal) });
+  await registry.open(locateModel(DEMONSTRATION_MODEL, '.'));
+  await registry.openSentenceModel();
+  registry.close();
+  return () => rmSync(cache, { recursive: true, force: true });
+}

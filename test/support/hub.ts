@@ -1,0 +1,96 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import http from 'node:http';
+import https from 'node:https';
+import net from 'node:net';
+import path from 'node:path';
+import { onTestFinished } from 'vitest';
+import { tinyModel } from './files';
+
+export const COMMIT = 'a'.repeat(40);
+export const HUB_MODEL = 'acme/tiny';
+
+async function listen(server) {
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const close = () => {
+    server.close();
+    server.closeAllConnections();
+  };
+  onTestFinished(close);
+  return { port: server.address().port, close };
+}
+
+/**
+ * Serves a tiny checkpoint the way huggingface.co does: small files after a relative redirect, and weights
+ * from another origin. Set `sendWeights` to make the transfer misbehave.
+ */
+export async function startHub({ token, tls } = {}) {
+  const files = new Map(
+    readdirSync(tinyModel()).map((name) => [name, readFileSync(path.join(tinyModel(), name))]),
+  );
+  const hub = {
+    files,
+    requests: [],
+    storageRequests: [],
+    sendWeights: (response, bytes) => response.end(bytes),
+  };
+  const serve = async (handler) => {
+    const { port, close } = await listen(tls ? https.createServer(tls, handler) : http.createServer(handler));
+    return { url: `${tls ? 'https' : 'http'}://127.0.0.1:${port}`, close };
+  };
+
+  const storage = await serve((request, response) => {
+    hub.storageRequests.push(request.headers);
+    const bytes = files.get('model.safetensors');
+    hub.sendWeights(response.writeHead(200, { 'content-length': bytes.length }), bytes);
+  });
+  const { url, close } = await serve((request, response) => {
+    hub.requests.push(`${request.method} ${request.url}`);
+    const [, cached, id, name] = /^(\/cached)?\/(.+)\/resolve\/[^/]+\/(.+)$/.exec(request.url);
+    const bytes = files.get(name);
+    if (id !== HUB_MODEL || (token && request.headers.authorization !== `Bearer ${token}`)) {
+      response.writeHead(401).end();
+    } else if (!bytes) {
+      response.writeHead(404).end();
+    } else if (name === 'model.safetensors') {
+      const etag = createHash('sha256').update(bytes).digest('hex');
+      const facts = { 'x-repo-commit': COMMIT, 'x-linked-etag': `"${etag}"`, 'x-linked-size': bytes.length };
+      response.writeHead(302, { ...facts, location: `${storage.url}/${etag}` }).end();
+    } else if (!cached) {
+      response.writeHead(307, { location: `/cached${request.url}` }).end();
+    } else {
+      const etag = createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+      response
+        .writeHead(200, { 'x-repo-commit': COMMIT, etag: `"${etag}"`, 'content-length': bytes.length })
+        .end(bytes);
+    }
+  });
+  return Object.assign(hub, { url, close });
+}
+
+/** The variables that send Flipword to `hub` alone, whatever the developer's own settings. */
+export function hubVariables(hub, home) {
+  const cleared = ['HF_HUB_CACHE', 'HUGGINGFACE_HUB_CACHE', 'HF_HUB_OFFLINE', 'HF_TOKEN', 'HF_TOKEN_PATH'];
+  const proxies = ['http_proxy', 'https_proxy', 'no_proxy'].flatMap((name) => [name, name.toUpperCase()]);
+  return {
+    ...Object.fromEntries([...cleared, ...proxies].map((name) => [name, undefined])),
+    HF_ENDPOINT: hub.url,
+    HF_HOME: home,
+  };
+}
+
+/** A proxy that tunnels to ports on this machine, and lists what it was asked for. */
+export async function startProxy() {
+  const tunnels = [];
+  const server = http.createServer().on('connect', (request, client) => {
+    tunnels.push(request.url);
+    const upstream = net.connect(Number(request.url.split(':').at(-1)), '127.0.0.1', () => {
+      client.write('HTTP/1.1 200 Connection established\r\n\r\n');
+      client.pipe(upstream).pipe(client);
+    });
+    upstream.on('error', () => client.destroy());
+    client.on('error', () => upstream.destroy());
+  });
+  return { url: `http://127.0.0.1:${(await listen(server)).port}`, tunnels };
+}

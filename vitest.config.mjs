@@ -1,0 +1,22 @@
+import { defineConfig } from 'vitest/config';
+import { define } from './scripts/bundling.mjs';
+
+export default defineConfig({
+  define,
+  test: {
+    globalSetup: 'test/support/globalSetup.ts',
+    // Inference already uses every core.
+    fileParallelism: false,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    unstubEnvs: true,
+    env: { ORT_DISABLE_TELEMETRY: '1' },
+    projects: [
+      {
+        extends: true,
+        test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/e2e/**'], globalSetup: [] },
+      },
+      { extends: true, test: { name: 'e2e', include: ['test/e2e/*.test.ts'], globalSetup: [] } },
+    ],
+  },
+});
