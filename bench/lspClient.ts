@@ -16,6 +16,7 @@ export async function startLanguageServer(env: NodeJS.ProcessEnv = {}) {
   connection.listen();
   await connection.sendRequest(InitializeRequest.type, {
     processId: process.pid,
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- the protocol still requires it
     rootUri: null,
     capabilities: {},
   });

@@ -23,6 +23,7 @@ const NOT_A_LABEL = /(?:^|_)(?:id|idx|index|split|date|time|pred|predicted|predi
 
 const SAMPLE_ROWS = 200;
 const MAX_GUESSED_LABEL_LENGTH = 40;
+const MAX_GUESSED_LABEL_WORDS = 3;
 
 export function isNumber(value: string): boolean {
   return value.trim() !== '' && Number.isFinite(Number(value));
@@ -80,7 +81,10 @@ function guessLabel(columns: string[], valuesOf: ValuesOf): string | undefined {
       values.length > 0 &&
       !NOT_A_LABEL.test(plain(column)) &&
       new Set(values).size <= Math.max(2, values.length * 0.7) &&
-      values.every((value) => value.length <= MAX_GUESSED_LABEL_LENGTH)
+      values.every(
+        (value) =>
+          value.length <= MAX_GUESSED_LABEL_LENGTH && value.split(' ').length <= MAX_GUESSED_LABEL_WORDS,
+      )
     );
   });
   return candidates.length === 1 ? candidates[0] : undefined;

@@ -50,13 +50,18 @@ export function isDataFile(fileName: string): boolean {
   return READERS.has(path.extname(fileName).toLowerCase());
 }
 
+export function readerFor(fileName: string): Reader {
+  const reader = READERS.get(path.extname(fileName).toLowerCase());
+  if (!reader)
+    throw badInput(
+      `Flipword cannot read ${path.basename(fileName)}. Save it as ${[...READERS.keys()].join(', ')}.`,
+    );
+  return reader;
+}
+
 /** Reads `source` in the format that `fileName` ends with. A broken row never stops the others. */
 export function parseDataSet(source: string, fileName: string, choice: ColumnChoice = {}): DataSet {
-  const read = READERS.get(path.extname(fileName).toLowerCase());
-  if (!read)
-    throw badInput(`Flipword cannot read this kind of file. Save it as ${[...READERS.keys()].join(', ')}.`);
-
-  const table = read(source, choice);
+  const table = readerFor(fileName)(source, choice);
   const columns = table.records.some((record) => 'cells' in record)
     ? chooseColumns(table, choice)
     : undefined;

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { badInput, FlipwordError, messageOf } from '../errors';
 import type { ColumnChoice } from './columns';
-import { type DataSet, parseDataSet } from './dataSet';
+import { type DataSet, parseDataSet, readerFor } from './dataSet';
 
 const MAX_FILE_MEGABYTES = 100;
 
@@ -25,6 +25,8 @@ export function readTextFile(file: string): string {
 }
 
 export function readDataSet(file: string, choice: ColumnChoice = {}): DataSet {
+  // A spreadsheet is refused for its format, not for its encoding.
+  readerFor(file);
   const source = readTextFile(file);
   try {
     return parseDataSet(source, file, choice);

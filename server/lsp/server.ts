@@ -3,6 +3,8 @@ import {
   type CodeLens,
   CodeLensRefreshRequest,
   type Connection,
+  MessageType,
+  ShowMessageNotification,
   TextDocuments,
   TextDocumentSyncKind,
 } from 'vscode-languageserver/node';
@@ -34,7 +36,10 @@ export class LanguageServer {
     this.registry = new ModelRegistry({
       download: askBeforeDownloading(connection),
       warn: (message) => {
-        connection.window.showWarningMessage(message);
+        void connection.sendNotification(ShowMessageNotification.type, {
+          type: MessageType.Warning,
+          message,
+        });
       },
     });
     this.bindings = new Bindings(this.registry);

@@ -43,6 +43,8 @@ describe('positions', () => {
     ({ name, header, write, decode }) => {
       fc.assert(
         fc.property(rows, (written) => {
+          // Such a cell can make lines that read just as well as an unquoted TSV.
+          fc.pre(name !== 'a.tsv' || !written.some(([text]) => text.includes('\t') && text.includes('\n')));
           const source = [
             ...header.map((line) => `${line}\n`),
             ...written.map(([text, flag, end]) => write(text, flag) + end),

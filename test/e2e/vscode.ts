@@ -69,7 +69,7 @@ export async function openVsCode(folder, { env = {}, settings = {} } = {}) {
       '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
     ],
   });
-  const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 1120 } });
   page.setDefaultTimeout(45_000);
   onTestFinished(async ({ task }) => {
     mkdirSync(path.join(ROOT, 'test-results'), { recursive: true });

@@ -5,11 +5,15 @@ import { BatchQueue } from '../../server/models/queue';
 /** A queue over a function that upper-cases, where a text's length is its group and its tokens. */
 function setUp(tokensPerLetter = 1, lanes = 1) {
   const batches = [];
-  const queue = new BatchQueue(async (inputs) => {
-    batches.push(inputs);
-    if (inputs.includes('fail')) throw new Error('failed');
-    return inputs.map((input) => [input.toUpperCase()]);
-  }, 1, lanes);
+  const queue = new BatchQueue(
+    async (inputs) => {
+      batches.push(inputs);
+      if (inputs.includes('fail')) throw new Error('failed');
+      return inputs.map((input) => [input.toUpperCase()]);
+    },
+    1,
+    lanes,
+  );
   const job = (input) => ({
     input,
     key: input,
@@ -45,7 +49,10 @@ test('the cursor goes first and alone, then visible rows, in batches near 200 to
 test('a little work is split between the idle lanes', async () => {
   const { batches, run } = setUp(1, 2);
   await run(['a', 'b', 'c', 'd']);
-  expect(batches).toEqual([['a', 'b'], ['c', 'd']]);
+  expect(batches).toEqual([
+    ['a', 'b'],
+    ['c', 'd'],
+  ]);
 });
 
 test('cancelled work is dropped, unless another caller wants it', async () => {
