@@ -8,9 +8,10 @@ import { readInput } from './input';
 import { attackReport, checkReport, predictReport, rowsReport, typosReport } from './reports';
 import { printResults, runOnModel } from './run';
 
-/** Enough rows at once to fill batches of equal length: one query each, or a dozen and more. */
+/** Enough rows at once to fill batches, with one query each, a dozen or hundreds. */
 const PREDICTING_AT_ONCE = 512;
 const SEARCHING_AT_ONCE = 24;
+const SAMPLING_AT_ONCE = 3;
 
 export function createProgram(signal: AbortSignal) {
   const program = new Command('flipword')
@@ -103,7 +104,7 @@ export function createProgram(signal: AbortSignal) {
     .action((file, options) =>
       runOnModel(file, { ...options, mayDemonstrate: true }, signal, (examiner) => ({
         report: typosReport,
-        concurrency: SEARCHING_AT_ONCE,
+        concurrency: SAMPLING_AT_ONCE,
         examine: (example, scheduling) =>
           examiner.typos(example, {
             sample: options.all ? Infinity : options.sample,

@@ -6,6 +6,8 @@ import { Priority, type Scheduling } from './model';
 
 /** A run cannot be interrupted, so this bounds how long urgent work waits. Larger batches are no faster. */
 const BATCH_TOKENS = 200;
+/** After a batch for the cursor, other work waits this long, since its search is about to ask again. */
+const LINGER_MS = 15;
 const CACHE_BYTES = 32 * 2 ** 20;
 
 export interface Job<Input> {
@@ -34,6 +36,8 @@ export class BatchQueue<Input, Output extends object> {
   private readonly pending = new Map<string, Pending<Input, Output>>();
   private readonly outputs: LRUCache<string, Output>;
   private running = 0;
+  /** Batches for the cursor that are running or have only just ended. */
+  private urgent = 0;
 
   constructor(
     private readonly runBatch: (inputs: Input[]) => Promise<Output[]>,
@@ -74,6 +78,10 @@ export class BatchQueue<Input, Output extends object> {
 
   private async execute(batch: Pending<Input, Output>[]): Promise<void> {
     this.running++;
+    const isUrgent = batch.some(({ waiters }) =>
+      waiters.some(({ priority }) => priority === Priority.cursor),
+    );
+    if (isUrgent) this.urgent++;
     for (const job of batch) job.isRunning = true;
     try {
       const outputs = await this.runBatch(batch.map(({ input }) => input));
@@ -88,6 +96,12 @@ export class BatchQueue<Input, Output extends object> {
     for (const { key } of batch) this.pending.delete(key);
     this.running--;
     this.fillLanes();
+    if (isUrgent) {
+      setTimeout(() => {
+        this.urgent--;
+        this.fillLanes();
+      }, LINGER_MS);
+    }
   }
 
   private nextBatch(): Pending<Input, Output>[] {
@@ -105,7 +119,7 @@ export class BatchQueue<Input, Output extends object> {
       }
     }
     const [first] = wanted.sort((a, b) => a.priority - b.priority);
-    if (!first) return [];
+    if (!first || (this.urgent > 0 && first.priority > Priority.cursor)) return [];
     // Later work fills a batch up, unless that would keep the user waiting.
     const lastPriority = first.priority === Priority.cursor ? Priority.cursor : Infinity;
     const fitting = wanted

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Priority } from '../../server/models/model';
 import { BatchQueue } from '../../server/models/queue';
 
@@ -44,6 +44,18 @@ test('the cursor goes first and alone, then visible rows, in batches near 200 to
     run(['x'], { priority: Priority.cursor }),
   ]);
   expect(batches).toEqual([['x'], ['v', 'a'], ['b', 'c']]);
+});
+
+test('background work does not slip in between the steps of a search for the cursor', async () => {
+  const { batches, run } = setUp(1, 2);
+  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const search = async () => [await run(['x']), await run(['y'])];
+  const background = run(['bb'], { priority: Priority.background });
+  await search();
+  vi.runAllTimers();
+  await background;
+  expect(batches).toEqual([['x'], ['y'], ['bb']]);
 });
 
 test('a little work is split between the idle lanes', async () => {

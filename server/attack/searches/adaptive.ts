@@ -10,8 +10,8 @@ const WORDS_A_BATCH = 32;
 /** One edit can miss that a word matters, so this many of the hottest get a second. */
 const SECOND_LOOKS = 10;
 /** A word of heat h earns `TRIES_AT_FULL_HEAT * h ** HEAT_POWER` tries. */
-const TRIES_AT_FULL_HEAT = 90;
-const HEAT_POWER = 1.4;
+const TRIES_AT_FULL_HEAT = 50;
+const HEAT_POWER = 1.2;
 const TRIES_A_BATCH = 4;
 /** Bounds a long text that is near the boundary, where every word is hot. */
 const MAX_FOLLOW_UP_BATCHES = 100;

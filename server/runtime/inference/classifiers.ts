@@ -4,7 +4,7 @@ import type { Checkpoint } from '../checkpoint/checkpoint';
 import type { Precision } from '../graph/layers';
 import { pack } from '../graph/packing';
 import { THREADS_A_LANE } from '../lanes';
-import { discardPrepared, preparedGraph } from './prepare';
+import { discardPrepared, preparedGraph, preparedStamp } from './prepare';
 import { readWordVectors } from './wordTable';
 
 /** Two models, at two precisions each. */
@@ -28,11 +28,13 @@ export async function classify(
   precision: Precision,
   ids: number[][],
 ): Promise<Float32Array> {
+  const copy = preparedStamp(checkpoint);
   try {
     return await run(checkpoint, precision, ids).catch((error: unknown) => {
       if (error instanceof FlipwordError) throw error;
       // The prepared copy is only a cache, so if it is damaged or gone it is made again.
-      discardPrepared(checkpoint);
+      // The other lane may have seen to that already.
+      if (preparedStamp(checkpoint) === copy) discardPrepared(checkpoint);
       preparedGraph(checkpoint, precision);
       return run(checkpoint, precision, ids);
     });

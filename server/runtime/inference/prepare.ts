@@ -28,6 +28,11 @@ export function preparedGraph(checkpoint: Checkpoint, precision: Precision): str
   return graph;
 }
 
+/** Changes when the prepared copy is replaced. */
+export function preparedStamp({ preparedFolder }: Checkpoint): number | undefined {
+  return statSync(preparedFolder, { throwIfNoEntry: false })?.ctimeMs;
+}
+
 export function discardPrepared({ preparedFolder }: Checkpoint): void {
   rmSync(preparedFolder, { recursive: true, force: true });
 }
