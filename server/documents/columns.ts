@@ -21,6 +21,14 @@ const LABEL_NAMES =
 const LABEL_SUFFIX = /(?<!(?:pred(?:icted)?|model))_(?:label|class|sentiment|intent|category)$/;
 const NOT_A_LABEL = /(?:^|_)(?:id|idx|index|split|date|time|pred|predicted|prediction)(?:_|$)/;
 
+const PAIRS = [
+  ['premise', 'hypothesis'],
+  ['sentence1', 'sentence2'],
+  ['question1', 'question2'],
+  ['text_a', 'text_b'],
+];
+const HOW_TO_CHOOSE = 'name it with --text-column, or "textColumn" in flipword.json.';
+
 const SAMPLE_ROWS = 200;
 const MAX_GUESSED_LABEL_LENGTH = 40;
 const MAX_GUESSED_LABEL_WORDS = 3;
@@ -59,15 +67,31 @@ export function chooseColumns({ columns, records }: Table, choice: ColumnChoice)
 type ValuesOf = (column: string) => string[];
 
 function guessText(columns: string[], valuesOf: ValuesOf): string {
+  const pair = PAIRS.map((names) => names.flatMap((name) => byName(columns, [name]) ?? [])).find(
+    ({ length }) => length > 1,
+  );
+  if (pair) {
+    throw badInput(
+      `"${pair.join('" and "')}" are a sentence pair, and Flipword gives a model one text. If yours reads just one of them, ${HOW_TO_CHOOSE}`,
+    );
+  }
   const wordy = columns.filter((column) => valuesOf(column).some((value) => /\p{L}/u.test(value)));
   const meanWords = (column: string) =>
     mean(valuesOf(column).map((value) => value.split(' ').length + value.length / 100));
   const guess =
     byName(wordy, TEXT_NAMES) ??
-    wordy.sort((a, b) => meanWords(b) - meanWords(a))[0] ??
+    byName(
+      columns.filter((column) => valuesOf(column).length === 0),
+      TEXT_NAMES,
+    ) ??
+    wordy
+      .filter(
+        (column) =>
+          meanWords(column) >= 3 || !(LABEL_NAMES.includes(plain(column)) || NOT_A_LABEL.test(plain(column))),
+      )
+      .sort((a, b) => meanWords(b) - meanWords(a))[0] ??
     byName(columns, TEXT_NAMES);
-  if (!guess)
-    throw badInput('No column holds text. Name one with --text-column, or "textColumn" in flipword.json.');
+  if (!guess) throw badInput(`No column holds text. If one does, ${HOW_TO_CHOOSE}`);
   return guess;
 }
 

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { badInput, defined } from '../errors';
 import type { Span } from '../text/spans';
 import { chooseColumns, type ColumnChoice } from './columns';
-import { readDelimited } from './delimited';
+import { DELIMITERS, readDelimited } from './delimited';
 import { readJsonLines } from './jsonLines';
 import { readPlainText } from './plainText';
 import { type Cell, type RawRecord, sourceOffsets, type Table } from './records';
@@ -39,7 +39,7 @@ export interface DataSet {
 type Reader = (source: string, choice: ColumnChoice) => Table;
 
 const READERS = new Map<string, Reader>([
-  ['.csv', (source, choice) => readDelimited(source, [',', ';', '\t', '|'], choice)],
+  ['.csv', (source, choice) => readDelimited(source, DELIMITERS, choice)],
   ['.tsv', (source, choice) => readDelimited(source, ['\t'], choice)],
   ['.jsonl', readJsonLines],
   ['.ndjson', readJsonLines],

@@ -1,6 +1,9 @@
+import { median } from '../numbers';
 import { type ColumnChoice, isFamiliarColumn, isNumber } from './columns';
 import { type Dialect, type Row, splitRows } from './delimitedRows';
 import type { RawRecord, Table } from './records';
+
+export const DELIMITERS = [',', ';', '\t', '|'];
 
 /** How much of a file is looked at to learn its layout. */
 const PREVIEW_ROWS = 40;
@@ -15,7 +18,7 @@ interface Layout {
   skipped: number;
 }
 
-/** CSV or TSV as people save it: with any of `delimiters`, perhaps a title on top, perhaps no header. */
+/** CSV or TSV as people save it: perhaps a title on top, perhaps no header. A header may show a delimiter other than `delimiters`. */
 export function readDelimited(source: string, delimiters: string[], choice: ColumnChoice): Table {
   const { delimiter, columns, skipped } = layoutOf(source, delimiters, choice);
   const rows = splitRows(source, dialectOf(source, delimiter)).slice(skipped);
@@ -36,7 +39,7 @@ function dialectOf(source: string, delimiter: string): Dialect {
 }
 
 function layoutOf(source: string, delimiters: string[], choice: ColumnChoice): Layout {
-  const previews = delimiters.map((delimiter) => {
+  const previews = [...new Set([...delimiters, ...DELIMITERS])].map((delimiter) => {
     const rows = splitRows(source, dialectOf(source, delimiter), PREVIEW_ROWS).map(({ cells = [] }) =>
       cells.map(({ value }) => value.trim()),
     );
@@ -57,7 +60,7 @@ function layoutOf(source: string, delimiters: string[], choice: ColumnChoice): L
   if (named) return { delimiter: named.delimiter, columns: namesOf(named.row), skipped: named.index + 1 };
 
   const regular = previews
-    .filter(({ rows, count }) => count > rows.length / 2)
+    .filter(({ delimiter, rows, count }) => delimiters.includes(delimiter) && count > rows.length / 2)
     .sort((a, b) => b.count - a.count)[0];
   const { delimiter = ',', rows = [] } = regular ?? previews[0] ?? {};
   const width = regular?.width ?? 1;
@@ -75,18 +78,30 @@ function titleRowsBefore(rows: string[][], first: number): number {
   return rows.slice(0, first).every(([cell = '']) => /^(sep=|#)/.test(cell)) ? first : 0;
 }
 
-/** Names are short, are not numbers or sentences, and do not come up again in their own column. */
+/** A row in doubt is kept as data, since a stray header is easier to notice than a lost example. */
 function isHeader(rows: string[][], index: number, choice: ColumnChoice): boolean {
   const row = rows[index] ?? [];
   const below = rows.slice(index + 1).filter((other) => other.join() !== row.join());
-  const recurs = row.some((name, column) => name && below.some((other) => other[column] === name));
-  if (row.length === 0 || recurs || row.some((name) => COMMON_LABEL.test(name))) return false;
-  if (row.filter((name) => isFamiliarColumn(name, choice)).length > 1) return true;
-  return row.every(
-    (name) =>
-      isFamiliarColumn(name, choice) ||
-      (name.length <= MAX_NAME_LENGTH && !isNumber(name) && !/[.!]$|(\s\S+){4}/.test(name)),
-  );
+  const valuesOf = (column: number) => below.flatMap((other) => other[column] || []);
+  const recurs = (name: string, column: number) => valuesOf(column).includes(name);
+  const isFamiliar = (name: string) => isFamiliarColumn(name, choice);
+  const hasOwnName = row.some((name, column) => isFamiliar(name) && !recurs(name, column));
+  if (hasOwnName && row.filter(isFamiliar).length > 1) return true;
+
+  const isName = (name: string) =>
+    isFamiliar(name) || (name.length <= MAX_NAME_LENGTH && !isNumber(name) && !/[.!]$|(\s\S+){4}/.test(name));
+  if (!row.every(isName)) return false;
+  const isFirstFullRow = rows.slice(0, index).every((above) => above.filter(Boolean).length < 2);
+  if (hasOwnName && isFirstFullRow) return true;
+  if (row.some((name, column) => recurs(name, column) || COMMON_LABEL.test(name))) return false;
+
+  const wordsIn = (value: string) => value.split(' ').length;
+  const standsOut = (name: string, column: number) =>
+    valuesOf(column).length > 0 &&
+    (valuesOf(column).every(isNumber) ||
+      (wordsIn(name) <= Math.min(2, row.length) &&
+        median(valuesOf(column).map(wordsIn)) > 2 * wordsIn(name)));
+  return hasOwnName || row.some(standsOut);
 }
 
 /** A column without a name, or with a repeated one, goes by its number. */

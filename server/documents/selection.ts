@@ -36,6 +36,10 @@ function partOf(source: string, example: Example, selection: Span): Example {
   const first = offsets.findIndex((offset) => offset >= selection.start);
   const last = offsets.findLastIndex((offset) => offset <= selection.end);
   const text = first < 0 ? '' : example.text.slice(first, Math.max(first, last));
+  const selected = source.slice(selection.start, selection.end);
+  // Words in another cell are meant as they are. A lone label or id only points at its row.
+  if (!text.trim() && /\p{L}\S* +\S*\p{L}/u.test(selected))
+    return looseExample(selected, null, selection.start);
   if (!text.trim() || text.trim() === example.text.trim()) return example;
   // The row's label describes the whole text, so a part has none.
   return {

@@ -40,6 +40,10 @@ export async function attackForPanel(request: PanelAttack): Promise<void> {
     request.show((state = { ...state, ...change }));
   };
   update({});
+  // Opening a model cannot be interrupted, but the user need not wait for it.
+  signal.addEventListener('abort', () => {
+    if (state.status === 'running') update({ status: 'stopped' });
+  });
   try {
     const model = await registry.open(source);
     const examiner = request.examinerFor(model);

@@ -17,7 +17,7 @@ import { ModelRegistry } from '../models/registry';
 import { Examiner } from '../workspace/examiner';
 import { Bindings } from './bindings';
 import { codeLensesOf, LENS_REACH_LINES, type LensData, predictionTitle } from './codeLenses';
-import { DataFile } from './dataFile';
+import { DataFile, type Snapshot } from './dataFile';
 import { Checker } from './diagnostics';
 import { askBeforeDownloading } from './downloads';
 import { attackForPanel } from './panelAttack';
@@ -96,7 +96,13 @@ export class LanguageServer {
     token: CancellationToken,
   ): Promise<'ended' | 'needsModel'> {
     const { uri, range, selectedText, mayDownloadSentenceModel = false } = params;
-    const snapshot = this.open.get(uri)?.file.snapshot();
+    let snapshot: Snapshot | undefined;
+    try {
+      snapshot = this.open.get(uri)?.file.snapshot();
+    } catch (error) {
+      // A selection needs no rows.
+      if (!selectedText.trim()) throw error;
+    }
     const example = snapshot
       ? exampleAt(snapshot.dataSet.source, snapshot.dataSet, {
           start: snapshot.document.offsetAt(range.start),

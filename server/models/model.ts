@@ -63,9 +63,14 @@ export function findLabel({ labels }: Pick<Model, 'labels'>, name: string): numb
   return index < 0 ? undefined : index;
 }
 
+export function findLabelOrIndex(model: Pick<Model, 'labels'>, name: string): number | undefined {
+  const isIndex = /^\d+$/.test(name) && Number(name) < model.labels.length;
+  return findLabel(model, name) ?? (isIndex ? Number(name) : undefined);
+}
+
 /** A label that the user gave by its name or its index. */
 export function labelIndex(model: Pick<Model, 'name' | 'labels'>, name: string): number {
-  const index = findLabel(model, name) ?? (/^\d+$/.test(name) ? Number(name) : Infinity);
-  if (index < model.labels.length) return index;
+  const index = findLabelOrIndex(model, name);
+  if (index !== undefined) return index;
   throw badInput(`${model.name} has no label "${name}". Choose one of: ${model.labels.join(', ')}.`);
 }

@@ -12,12 +12,13 @@ export const CONFIG_NAME = 'flipword.json';
 export const CONFIG_VERSION = 1;
 
 const name = z.string().check(z.minLength(1));
+const column = z.pipe(z.union([name, z.int().check(z.positive())]), z.transform(String));
 
 const bindingSchema = z.strictObject({
   files: name,
   model: z.optional(name),
-  textColumn: z.optional(name),
-  labelColumn: z.optional(z.nullable(name)),
+  textColumn: z.optional(column),
+  labelColumn: z.optional(z.nullable(column)),
   labels: z.optional(z.record(z.string(), name)),
 });
 

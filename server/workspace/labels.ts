@@ -1,7 +1,9 @@
-import { findLabel, labelIndex, type Model } from '../models/model';
+import { findLabel, findLabelOrIndex, type Model } from '../models/model';
 
 /** How data sets mark a row that has no label. */
 const UNLABELLED = '-1';
+/** Any more, beside other numbers, and it is a label: -1, 0 and 1 for a sentiment. */
+const UNLABELLED_SHARE = 0.1;
 /** More numbers than this outside the model's range mean that the file counts in another way. */
 const STRAY_SHARE = 0.02;
 const MAX_LABELS_NAMED = 6;
@@ -20,12 +22,17 @@ export function mapLabels(
   userMap: Record<string, string> = {},
 ): LabelMap {
   const given = fileLabels.filter((label) => label !== null);
-  const mappedByUser = Object.entries(userMap).map(([from, to]) => ({ from, index: labelIndex(model, to) }));
-  const byName = (label: string) =>
-    mappedByUser[findLabel({ labels: Object.keys(userMap) }, label) ?? -1]?.index ?? findLabel(model, label);
+  const byName = (label: string) => {
+    const mapped = Object.values(userMap)[findLabel({ labels: Object.keys(userMap) }, label) ?? -1];
+    // The map may have been written for another model.
+    return mapped === undefined ? findLabel(model, label) : (findLabelOrIndex(model, mapped) ?? -1);
+  };
 
   const numbered = given.filter((label) => /^\d+(\.0+)?$/.test(label));
+  const marked = given.filter((label) => label === UNLABELLED).length;
+  const isSigned = numbered.length > 0 && marked > given.length * UNLABELLED_SHARE;
   const areIndexes =
+    !isSigned &&
     [...new Set(numbered)].every((label) => (byName(label) ?? Number(label)) === Number(label)) &&
     fitsAsIndexes(numbered.map(Number), model.labels.length);
   const indexes = new Set(areIndexes ? numbered : []);
@@ -35,7 +42,7 @@ export function mapLabels(
   for (const label of new Set(given)) {
     const modelLabel = model.labels[byName(label) ?? (indexes.has(label) ? Number(label) : -1)];
     if (modelLabel !== undefined) toModel.set(label, modelLabel);
-    else if (label !== UNLABELLED) unknown.push(`"${label}"`);
+    else if (isSigned || label !== UNLABELLED) unknown.push(`"${label}"`);
   }
   if (unknown.length === 0) return { toModel };
   const notice = `${model.name} answers ${listed(model.labels)}, so rows labelled ${listed(unknown)} are treated as unlabelled. Map them with "labels" in flipword.json, or choose another model.`;

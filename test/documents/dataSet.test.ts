@@ -154,6 +154,35 @@ describe('columns', () => {
     ]);
   });
 
+  test.each([
+    ['No,Text,Label\n1,A fine film,pos\n2,So dull,neg', ['A fine film', 'So dull']],
+    ['review,positive\nA fine film,1\nSo dull,0', ['A fine film', 'So dull']],
+    ['text,spam\nWin now,spam\nSee you,ham', ['Win now', 'See you']],
+    ['message,label\nmessage,1\nSee you,0', ['message', 'See you']],
+    ['what is my balance,balance\nbook a flight,travel', ['what is my balance', 'book a flight']],
+    ['Loved it\nAwful plot\nSo so', ['Loved it', 'Awful plot', 'So so']],
+    ['Loved it,pos\ncomment,neg\nSo so,neg', ['Loved it', 'comment', 'So so']],
+    ['id,text,label\n1,,positive\n2,,negative', []],
+  ])('no header is read as a text, and no text as a header: %j', (source, texts) => {
+    expect(read(source).map(([text]) => text)).toEqual(texts);
+  });
+
+  test('a header shows that a .tsv has another delimiter', () => {
+    expect(read('text;label\nFine, warm;1', 'a.tsv')).toEqual([['Fine, warm', '1']]);
+    expect(read('It is fine, warm.\nIt is dull, cold.', 'a.tsv')).toHaveLength(2);
+  });
+
+  test('half of a sentence pair is read only on request, and an id is never the text', () => {
+    const pairs = 'premise,hypothesis\nA dog runs.,It moves.';
+    expect(() => read(pairs)).toThrow('are a sentence pair');
+    expect(read(pairs, 'a.csv', { textColumn: 'hypothesis', labelColumn: null })).toEqual([
+      ['It moves.', null],
+    ]);
+    expect(() => read('{"id":"a1","data":{"text":"Fine"},"label":"pos"}', 'a.jsonl')).toThrow(
+      'No column holds text',
+    );
+  });
+
   test('a file of numbers has no text', () => {
     expect(() => read('x,y\n1,2\n3,4')).toThrow('No column holds text');
   });

@@ -26,6 +26,13 @@ test('part of a text is decoded, and has no label', () => {
   expect(select('text,label\n"so ‹very ""good""› it was",1')).toEqual(['very "good"', null]);
 });
 
+test('words in another cell are attacked, not the row', () => {
+  expect(select('{"text":"A dull mess","reply":"‹what a charming answer›"}', 'a.jsonl')).toEqual([
+    'what a charming answer',
+    null,
+  ]);
+});
+
 test('elsewhere a selection is taken as it is', () => {
   expect(select('x = "‹a fine film›"', '')).toEqual(['a fine film', null]);
   expect(select('‹one line\nand the next›\nthird', 'a.txt')).toEqual(['one line\nand the next', null]);

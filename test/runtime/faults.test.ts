@@ -21,6 +21,10 @@ test.each([
     'no tokenizer.json or vocab.txt',
     (inside) => ['tokenizer.json', 'vocab.txt'].forEach((name) => rmSync(inside(name))),
   ],
+  [
+    'tokens, but its config.json says 241',
+    (inside) => [rmSync(inside('tokenizer.json')), truncateSync(inside('vocab.txt'), 400)],
+  ],
   ['is damaged', (inside) => writeFileSync(inside('tokenizer.json'), '{}')],
   ['model_type is "gpt2"', config({ model_type: 'gpt2' })],
   ['it is a BertForMaskedLM', config({ architectures: ['BertForMaskedLM'] })],

@@ -13,7 +13,7 @@ describe('labels', () => {
   const noticeOf = (labels) => expect.stringContaining(`rows labelled ${labels} are treated as unlabelled`);
 
   test('indexes and names in any case are understood, and -1 is no label', () => {
-    expect(map(['0', '1.0', 'Positive', 'negative', '-1', null])).toEqual({
+    expect(map([...'0000000', '1.0', 'Positive', 'negative', '-1', null])).toEqual({
       0: 'NEGATIVE',
       '1.0': 'POSITIVE',
       Positive: 'POSITIVE',
@@ -23,6 +23,8 @@ describe('labels', () => {
 
   test('numbers that count in another way are not guessed at', () => {
     expect(map(['1', '5', '1', '2'])).toEqual({ notice: noticeOf('"1", "5", "2"') });
+    expect(map(['-1', '0', '1'])).toEqual({ notice: noticeOf('"-1", "0", "1"') });
+    expect(map(['-1', '-1'])).toEqual({});
     expect(map(['0', '1', '2'])).toEqual({ notice: noticeOf('"0", "1", "2"') });
     expect(map(['1', '2', '0'], ['1', '2', '3'])).toEqual({ 1: '1', 2: '2', notice: noticeOf('"0"') });
   });
@@ -37,7 +39,7 @@ describe('labels', () => {
       0: 'POSITIVE',
       Bad: 'NEGATIVE',
     });
-    expect(() => map(['0'], undefined, { 0: 'happy' })).toThrow('no label "happy"');
+    expect(map(['0'], undefined, { 0: 'happy' })).toEqual({ notice: noticeOf('"0"') });
   });
 });
 
@@ -64,6 +66,12 @@ describe('flipword.json', () => {
     ['{"version": 2}', 'newer Flipword'],
   ])('%j is refused', (text, message) => {
     expect(() => parseConfig(text, 'flipword.json')).toThrow(message);
+  });
+
+  test('a column may be given by its number', () => {
+    expect(parseConfig('{"bindings": [{"files": "*", "textColumn": 2}]}', '').bindings[0].textColumn).toBe(
+      '2',
+    );
   });
 
   const configFile = path.resolve('flipword.json');

@@ -19,6 +19,7 @@ export interface ClassifierConfig {
   activation: Activation;
   normEpsilon: number;
   paddingId: number;
+  vocabularySize: number;
   /** How many tokens the position table has room for. */
   maxTokens: number;
 }
@@ -37,6 +38,7 @@ const shapeSchema = z.object({
   num_hidden_layers: count,
   num_attention_heads: count,
   hidden_size: count,
+  vocab_size: count,
   max_position_embeddings: count,
   hidden_act: z._default(activation, 'gelu'),
   layer_norm_eps: z._default(z.number(), 1e-12),
@@ -89,6 +91,7 @@ export function readClassifierConfig(folder: string, modelName: string): Classif
     activation: shape.hidden_act,
     normEpsilon: shape.layer_norm_eps,
     paddingId,
+    vocabularySize: shape.vocab_size,
     maxTokens: shape.max_position_embeddings - (architecture.positionsFollowPadding ? paddingId + 1 : 0),
   };
 }

@@ -10,6 +10,8 @@ const CERTIFICATE_VARIABLES = [
   'CURL_CA_BUNDLE',
 ];
 
+const ANSWER_WITHIN_MS = 30_000;
+
 let dispatcher: Dispatcher | undefined;
 
 /** `fetch` through the user's proxy, trusting their certificates. Node's own `fetch` ignores the proxy. */
@@ -18,7 +20,12 @@ export async function fetchAsUser(url: string, init: RequestInit): Promise<Respo
   const { EnvHttpProxyAgent, fetch } = await import('undici');
   if (!dispatcher) {
     const trust = { ca: trustedCertificates() };
-    dispatcher = new EnvHttpProxyAgent({ connect: trust, requestTls: trust, proxyTls: trust });
+    dispatcher = new EnvHttpProxyAgent({
+      connect: trust,
+      requestTls: trust,
+      proxyTls: trust,
+      headersTimeout: ANSWER_WITHIN_MS,
+    });
   }
   return fetch(url, { ...init, dispatcher });
 }

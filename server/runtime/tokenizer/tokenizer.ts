@@ -1,9 +1,15 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { Tokenizer as NativeTokenizer } from 'tokenizers';
 import { badInput, defined, FlipwordError, messageOf } from '../../errors';
 import type { Span } from '../../text/spans';
 import type { Checkpoint } from '../checkpoint/checkpoint';
 import { tokenizerDefinition } from './definition';
+import { DEFINITION_FILE } from './files';
 import { readTokenizerSettings } from './settings';
+
+/** An embedding table is often padded a little beyond its vocabulary. */
+const LEAST_VOCABULARY_SHARE = 0.9;
 
 /** Turns text into a checkpoint's token ids, cut to its input limit as Python's transformers cuts it. */
 export class Tokenizer {
@@ -22,6 +28,16 @@ export class Tokenizer {
       throw badInput(
         `The tokenizer of ${name} is damaged (${messageOf(error)}). Save or download it again.`,
         error,
+      );
+    }
+    // A tokenizer.json that was cut short does not parse, but a plain list of tokens does.
+    const size = this.native.getVocabSize();
+    if (
+      size < config.vocabularySize * LEAST_VOCABULARY_SHARE &&
+      !existsSync(path.join(folder, DEFINITION_FILE))
+    ) {
+      throw badInput(
+        `The vocabulary of ${name} has ${size} tokens, but its config.json says ${config.vocabularySize}. Save or download its tokenizer again.`,
       );
     }
     this.native.setTruncation(this.maxTokens, { direction: settings.truncation_side });
