@@ -1,5 +1,3 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { availableParallelism, cpus, tmpdir } from 'node:os';
 import path from 'node:path';
 import { Command } from '@commander-js/extra-typings';
 import { type AttackResult, readDataSet, type TypoSensitivity } from '../server';
@@ -8,6 +6,7 @@ import { peakMegabytes, timeCli } from './cli';
 import { firstVariantTimes } from './editor';
 import { compareInference } from './inference';
 import { type AttackFigures, installPeer, peerAttack } from './peer';
+import { heading, print, runBenchmark, writeJsonLines } from './report';
 
 const STARTS = 5;
 
@@ -19,24 +18,15 @@ const options = new Command('npm run bench --')
   .parse()
   .opts();
 
-function print(...cells: string[]): void {
-  console.log(`| ${cells.join(' | ')} |`);
-}
-
-function heading(...cells: string[]): void {
-  console.log();
-  print(...cells);
-  print(...cells.map(() => '---'));
-}
-
 async function main(scratch: string): Promise<void> {
   const allExamples = readDataSet(options.data).examples;
   const examples = allExamples.slice(options.offset, options.offset + options.rows);
-  const file = path.join(scratch, 'rows.jsonl');
-  writeFileSync(file, examples.map(({ text, label }) => JSON.stringify({ text, label })).join('\n'));
+  const file = writeJsonLines(
+    path.join(scratch, 'rows.jsonl'),
+    examples.map(({ text, label }) => ({ text, label })),
+  );
   process.env.FLIPWORD_CACHE = scratch;
   installPeer();
-  console.log(`${cpus()[0]?.model ?? ''}, ${availableParallelism()} cores, Node ${process.version}`);
   console.log(`${examples.length} rows of ${path.basename(options.data)}, from row ${options.offset}`);
 
   const startUp = await measureStarts(file);
@@ -131,7 +121,4 @@ async function compareAttacks(file: string, startUpSeconds: number, peer: (recip
   console.log(`(${((100 * found) / flippable.length).toFixed(1)}%; the target is 95%).`);
 }
 
-const scratch = mkdtempSync(path.join(tmpdir(), 'flipword-bench-'));
-void main(scratch).finally(() => {
-  rmSync(scratch, { recursive: true, force: true });
-});
+runBenchmark(main);

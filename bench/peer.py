@@ -7,6 +7,10 @@ import time
 STARTED = time.perf_counter()
 answer_stream, sys.stdout = sys.stdout, sys.stderr
 
+import nltk
+
+nltk.download = lambda *_, **__: True  # TextAttack asks for data that is already installed.
+
 import textattack
 import torch
 import transformers
@@ -49,16 +53,19 @@ def predict():
 
 def attack():
     recipes = textattack.attack_recipes
-    recipe = {"pruthi": recipes.Pruthi2019, "deepwordbug": recipes.DeepWordBugGao2018}[request["task"]].build(wrapper)
+    named = {"pruthi": recipes.Pruthi2019, "deepwordbug": recipes.DeepWordBugGao2018, "pwws": recipes.PWWSRen2019}
+    recipe = named[request["task"]].build(wrapper)
     textattack.shared.utils.set_seed(765)
     started = time.perf_counter()
     results = [recipe.attack(text, label) for text, label in zip(request["texts"], request["labels"])]
     seconds = time.perf_counter() - started
     attacked = [result for result in results if not isinstance(result, textattack.attack_results.SkippedAttackResult)]
+    flips = [result for result in attacked if isinstance(result, textattack.attack_results.SuccessfulAttackResult)]
     return {
         "seconds": seconds,
         "attacked": len(attacked),
-        "flipped": sum(isinstance(result, textattack.attack_results.SuccessfulAttackResult) for result in attacked),
+        "flipped": len(flips),
+        "pairs": [{"original": flip.original_text(), "variant": flip.perturbed_text()} for flip in flips],
         "queries": sum(result.num_queries for result in attacked),
     }
 

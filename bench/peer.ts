@@ -7,6 +7,7 @@ import { DEMONSTRATION_MODEL } from '../server/models/source';
 
 const HOME = path.resolve('.tools', 'textattack');
 const PYTHON = path.join(HOME, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
+const NLTK_PREFIX = path.resolve('.tools', 'nltk');
 /** TextAttack downloads its data on import unless it finds this file. */
 const READY = path.join(HOME, 'post_install_check_3');
 
@@ -24,16 +25,24 @@ export interface AttackFigures extends Timed {
 /** Installs TextAttack under .tools/, once. It takes about 8 GB. */
 export function installPeer(): void {
   if (existsSync(READY)) return;
-  const run = (program: string, ...args: string[]) =>
-    execFileSync(program, args, { stdio: ['ignore', 2, 2] });
   run(process.platform === 'win32' ? 'python' : 'python3', '-m', 'venv', HOME);
   run(PYTHON, '-m', 'pip', 'install', 'torch==2.8.0', 'transformers==4.56.2', 'textattack==0.3.11');
   run(PYTHON, '-m', 'pip', 'install', 'nltk==3.8.1');
-  // These recipes need nothing else of NLTK's data.
+  // The typo recipes need nothing else of NLTK's data.
   const stopWords = path.join(HOME, 'nltk_data', 'corpora', 'stopwords');
   mkdirSync(stopWords, { recursive: true });
   writeFileSync(path.join(stopWords, 'english'), [...STOP_WORDS].join('\n'));
   writeFileSync(READY, '');
+}
+
+/** pwws also needs NLTK's WordNet, which conda-forge has. */
+export function installPeerWordNet(): void {
+  if (!existsSync(NLTK_PREFIX))
+    run('micromamba', 'create', '-y', '-q', '-p', NLTK_PREFIX, '-c', 'conda-forge', '--no-deps', 'nltk_data');
+}
+
+function run(program: string, ...args: string[]): void {
+  execFileSync(program, args, { stdio: ['ignore', 2, 2] });
 }
 
 export function peerPredict(examples: Example[]) {
@@ -41,7 +50,7 @@ export function peerPredict(examples: Example[]) {
 }
 
 export function peerAttack(recipe: string, examples: Example[]) {
-  return ask(recipe, examples) as AttackFigures;
+  return ask(recipe, examples) as AttackFigures & { pairs: { original: string; variant: string }[] };
 }
 
 function ask(task: string, examples: Example[]): unknown {
@@ -49,7 +58,13 @@ function ask(task: string, examples: Example[]): unknown {
   const labels = examples.map(({ label }) => Number(label));
   const answer = execFileSync(PYTHON, ['bench/peer.py'], {
     input: JSON.stringify({ task, model: DEMONSTRATION_MODEL, texts, labels }),
-    env: { ...process.env, TA_CACHE_DIR: HOME, NLTK_DATA: path.join(HOME, 'nltk_data') },
+    env: {
+      ...process.env,
+      TA_CACHE_DIR: HOME,
+      NLTK_DATA: [HOME, path.join(NLTK_PREFIX, 'lib')]
+        .map((folder) => path.join(folder, 'nltk_data'))
+        .join(path.delimiter),
+    },
     stdio: 'pipe',
     encoding: 'utf8',
   });

@@ -61,6 +61,9 @@ export class Attacks {
         'The text has been edited or closed since this attack. Attack the example again from the editor.',
       );
     }
-    await this.send({ ...params, mayDownloadSentenceModel: action === 'downloadSentenceModel' });
+    await this.send({
+      ...params,
+      download: action === 'again' || action === 'chooseModel' ? undefined : action,
+    });
   }
 }

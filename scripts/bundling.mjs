@@ -8,10 +8,10 @@ export const root = path.resolve(fileURLToPath(new URL('..', import.meta.url)));
 /** Stored results carry this, so that no change to the engine can serve a stale one. */
 function engineVersion() {
   const sources = readdirSync(path.join(root, 'server'), { recursive: true })
-    .filter((name) => name.endsWith('.ts'))
+    .filter((name) => path.extname(name))
     .map((name) => path.join('server', name));
   const hash = createHash('sha256');
-  for (const file of ['package-lock.json', ...sources.sort()])
+  for (const file of ['package-lock.json', 'scripts/lexicon.mjs', ...sources.sort()])
     hash.update(readFileSync(path.join(root, file)));
   return hash.digest('hex');
 }

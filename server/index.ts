@@ -6,6 +6,8 @@ export type { Flip } from './attack/driver';
 export { type DataSet, type Example, locate, looseExample, parseDataSet } from './documents/dataSet';
 export { readDataSet } from './documents/file';
 export { FlipwordError } from './errors';
+export { judge, type Judgement } from './language/judge/judge';
+export { Language } from './language/language';
 export { type Model, predict, type Prediction } from './models/model';
 export { type Host, ModelRegistry } from './models/registry';
 export { DEMONSTRATION_MODEL, locateModel } from './models/source';

@@ -38,3 +38,29 @@ export function percent(share: number): string {
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 }
+
+export function dot(a: Float32Array, b: Float32Array): number {
+  let total = 0;
+  for (let index = 0; index < a.length; index++) total += (a[index] ?? 0) * (b[index] ?? 0);
+  return total;
+}
+
+export function cosine(a: Float32Array, b: Float32Array): number {
+  return dot(a, b) / (Math.sqrt(dot(a, a) * dot(b, b)) || 1);
+}
+
+/** Adds `weight` times `vector` to `total`. */
+export function addScaled(total: Float32Array, vector: Float32Array, weight: number): void {
+  for (let index = 0; index < total.length; index++)
+    total[index] = (total[index] ?? 0) + weight * (vector[index] ?? 0);
+}
+
+/** Scales `vector` to length one, in place. */
+export function normalise(vector: Float32Array): void {
+  addScaled(vector, vector, 1 / (Math.sqrt(dot(vector, vector)) || 1) - 1);
+}
+
+/** The largest, or zero for none. */
+export function peak(values: readonly number[]): number {
+  return values.length > 0 ? Math.max(...values) : 0;
+}

@@ -68,7 +68,7 @@ function resultsView(state: PanelState): HTMLElement[] {
   if (!verdict) return [];
   const pending = () => [note(status === 'running' ? 'Working…' : 'Stopped.')];
   return [
-    section('Variants', ...variantsView(state), ...(result ? [] : pending())),
+    section('Variants', ...variantsView(state, ask('downloadWordingModels')), ...(result ? [] : pending())),
     section('Typo sensitivity', ...(sensitivity ? heatMapView(text, sensitivity) : pending())),
     section(
       'Distribution',

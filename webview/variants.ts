@@ -1,14 +1,19 @@
 import type { Flip } from '../server/attack/driver';
 import type { PanelState } from '../server/lsp/panelState';
 import { plural } from '../server/numbers';
+import { describeKinds } from '../server/text/edits';
 import { splitAt } from '../server/text/spans';
+import { button } from './controls';
 import { type Child, element, note, quotation } from './dom';
 import { predictionView } from './prediction';
 
 /** How much unchanged text a diff keeps on each side of an edit. */
 const CONTEXT_CHARACTERS = 70;
 
-export function variantsView({ text, variants, result, searchPrecision }: PanelState): Child[] {
+export function variantsView(
+  { text, variants, result, searchPrecision, leftOut }: PanelState,
+  download: () => void,
+): Child[] {
   const list =
     variants.length > 0 && element('ol', 'variants', ...variants.map((flip) => variantView(text, flip)));
   if (!result) return [list];
@@ -18,19 +23,30 @@ export function variantsView({ text, variants, result, searchPrecision }: PanelS
     held: `The answer held: no flip in ${searched}.`,
     budget: `The budget ran out: no flip in ${searched}.`,
     wrong: 'The model already gets this example wrong, so there is nothing to flip.',
-    skipped: 'There is no word of four letters or more to edit.',
+    skipped: 'There is nothing to edit.',
   };
-  return [list, note(conclusions[result.outcome])];
+  return [
+    list,
+    note(conclusions[result.outcome]),
+    leftOut && note(leftOut.message),
+    leftOut?.needsDownload && button('Download Wording Models…', download),
+  ];
 }
 
 function variantView(original: string, flip: Flip): HTMLElement {
   const pieces = splitAt(original, flip.edits);
   const diff = pieces.flatMap(({ text, span }, index): Child[] =>
     span
-      ? [element('del', '', text), element('ins', '', span.replacement)]
+      ? [text && element('del', '', text), span.replacement && element('ins', '', span.replacement)]
       : [shortened(text, { keepsStart: index > 0, keepsEnd: index < pieces.length - 1 })],
   );
-  return element('li', '', quotation(...diff), element('p', 'outcome', 'flips to ', predictionView(flip)));
+  return element(
+    'li',
+    '',
+    quotation(...diff),
+    element('p', 'outcome', 'flips to ', predictionView(flip)),
+    element('p', 'note kinds', describeKinds(flip)),
+  );
 }
 
 function shortened(

@@ -1,7 +1,7 @@
 import { defined } from '../errors';
 import type { Scheduling } from '../models/model';
 import type { SentenceModel } from '../models/sentenceModel';
-import { mean, quantile } from '../numbers';
+import { dot, mean, quantile } from '../numbers';
 
 const NEIGHBOURS = 5;
 /** With fewer, no row can be told to be among the most isolated twentieth. */
@@ -68,10 +68,4 @@ function spread<T>(items: T[], count: number): T[] {
   return Array.from({ length: count }, (_, index) =>
     defined(items[Math.floor((index * items.length) / count)]),
   );
-}
-
-function dot(a: Float32Array, b: Float32Array): number {
-  let total = 0;
-  for (let index = 0; index < a.length; index++) total += (a[index] ?? 0) * (b[index] ?? 0);
-  return total;
 }

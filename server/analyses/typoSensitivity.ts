@@ -2,8 +2,8 @@ import { unreadSpan } from '../attack/attack';
 import { drive } from '../attack/driver';
 import { untargeted } from '../attack/goals';
 import type { Search } from '../attack/parts';
-import { typos } from '../attack/recipes';
-import { searchSpace, type Subject } from '../attack/space';
+import { slips as slipStage } from '../attack/recipes';
+import { searchSpace, type Subject, type Terms } from '../attack/space';
 import { defined } from '../errors';
 import { type Model, type Prediction, predictionOf, type Scheduling } from '../models/model';
 import { indexOfLargest, sum } from '../numbers';
@@ -11,7 +11,7 @@ import { overlaps, type Span } from '../text/spans';
 
 export const DEFAULT_SLIP_SAMPLE = 300;
 
-export interface SensitivitySettings {
+export interface SensitivitySettings extends Pick<Terms, 'protectedWords'> {
   /** About how many slips to try. `Infinity` tries them all. */
   sample?: number;
   seed?: number;
@@ -33,12 +33,17 @@ export interface TypoSensitivity extends Prediction {
 export async function typoSensitivity(
   model: Model,
   subject: Subject,
-  { sample = DEFAULT_SLIP_SAMPLE, seed = 0, ...scheduling }: SensitivitySettings & Scheduling = {},
+  {
+    sample = DEFAULT_SLIP_SAMPLE,
+    seed = 0,
+    protectedWords,
+    ...scheduling
+  }: SensitivitySettings & Scheduling = {},
 ): Promise<TypoSensitivity> {
   const { text } = subject;
   const [[first], read] = await Promise.all([model.predict([text], scheduling), model.readSpan(text)]);
   const output = defined(first);
-  const space = searchSpace(subject, typos, { read, maxEdits: 1, seed });
+  const space = searchSpace(subject, slipStage, { read, maxEdits: 1, seed, protectedWords });
 
   // Each word gives the same share of its slips, so the total stands for a uniform sample.
   const slips = space.words.map((word) => space.editsOf(word));

@@ -1,13 +1,19 @@
 import { badInput, defined } from '../errors';
-import { labelIndex, type Model, type Prediction, predictionOf, type Scheduling } from '../models/model';
+import { isEnglish } from '../language/dictionary';
+import type { Language } from '../language/language';
+import type { SubstituteOptions } from '../language/substitutes';
+import { labelIndex, type Model, type Prediction, predictionOf } from '../models/model';
+import { isEdited } from '../text/edits';
 import type { Span } from '../text/spans';
-import { drive, type Flip, type Run } from './driver';
+import { byNaturalness, drive, type Flip, type Run } from './driver';
 import { targeted, untargeted } from './goals';
+import { checkKinds, SUBSTITUTE_KINDS } from './kinds';
+import type { Recipe } from './parts';
 import { recipeNamed } from './recipes';
-import { searchSpace, type Subject } from './space';
+import { searchSpace, type Subject, type Terms } from './space';
 
 /** Everything but the model and the text that a result depends on. */
-export interface AttackSettings {
+export interface AttackSettings extends Terms {
   recipe?: string;
   maxEdits?: number;
   /** The most queries to make, the first prediction included. */
@@ -19,7 +25,9 @@ export interface AttackSettings {
   seed?: number;
 }
 
-export interface AttackOptions extends AttackSettings, Scheduling, Pick<Run, 'onFlips'> {
+export interface AttackOptions extends AttackSettings, SubstituteOptions, Pick<Run, 'onFlips'> {
+  /** The helper models. Without them, words and phrases are not replaced. */
+  language?: Language;
   /** The model label that is right for this text. Without it, the model's own answer is the one to flip. */
   expected?: string;
 }
@@ -28,10 +36,17 @@ export interface AttackResult extends Prediction {
   /** `wrong`: it is already. `skipped`: it has no word to edit, or already gets the target label. */
   outcome: 'flipped' | 'held' | 'budget' | 'wrong' | 'skipped';
   queries: number;
-  /** Best first: fewest edits, then the most decided flip. */
+  /** Best first: the most natural, else the fewest edits, then the most decided flip. */
   variants: Flip[];
   /** The words past the model's input limit, which were not attacked. */
   unread?: Span;
+  leftOut?: LeftOut;
+}
+
+/** Kinds of edit that the recipe has, but that were not tried. */
+export interface LeftOut {
+  kinds: string[];
+  reason: 'not-english' | 'no-helpers';
 }
 
 export async function attack(
@@ -39,10 +54,11 @@ export async function attack(
   subject: Subject,
   options: AttackOptions = {},
 ): Promise<AttackResult> {
-  const { seed = 0, budget = Infinity, variants: wanted = 1, expected, priority, signal, onFlips } = options;
+  const { seed = 0, budget = Infinity, expected, priority, signal, onFlips } = options;
   const recipe = recipeNamed(options.recipe ?? 'default');
-  const maxEdits = options.maxEdits ?? recipe.maxEdits;
-  for (const [name, value] of Object.entries({ budget, variants: wanted, maxEdits })) {
+  const wanted = options.variants ?? recipe.variants ?? 1;
+  checkKinds(options.without ?? []);
+  for (const [name, value] of Object.entries({ budget, variants: wanted, maxEdits: options.maxEdits ?? 1 })) {
     if (!(value >= 1)) throw badInput(`${name} must be 1 or more, not ${value}.`);
   }
   const target = options.target === undefined ? undefined : labelIndex(model, options.target);
@@ -55,37 +71,76 @@ export async function attack(
   const output = defined(first);
   const original = predictionOf(model, output);
   const unread = unreadSpan(text, read);
+  const leftOut = leftOutOf(recipe, text, options);
   const result = (outcome: AttackResult['outcome'], queries = 1, variants: Flip[] = []): AttackResult => ({
     ...original,
     outcome,
     queries,
     variants,
     ...(unread && { unread }),
+    ...(leftOut && { leftOut }),
   });
 
   const predicted = model.labels.indexOf(original.prediction);
   if (expected !== undefined && labelIndex(model, expected) !== predicted) return result('wrong');
-  const space = searchSpace(subject, recipe, { read, maxEdits, seed });
-  if (target === predicted || space.words.length === 0) return result('skipped');
+  if (target === predicted) return result('skipped');
 
   const goal = target === undefined ? untargeted(predicted) : targeted(target);
-  const { search, shrinks } = recipe;
-  const run = {
-    model,
-    text,
-    output,
-    goal,
-    search,
-    space,
-    shrinks,
-    wanted,
-    budget,
-    priority,
-    signal,
-    onFlips,
+  const { stages } = recipe;
+  const best = (flips: Flip[]) => (stages.length > 1 ? varied(flips) : flips).slice(0, wanted);
+  const found: Flip[] = [];
+  let queries = 1;
+  for (const stage of stages) {
+    const maxEdits = Math.min(
+      options.maxEdits ?? stage.maxEdits,
+      stages.length > 1 ? stage.maxEdits : Infinity,
+    );
+    const without = [...(options.without ?? []), ...(leftOut?.kinds ?? [])];
+    const language = SUBSTITUTE_KINDS.every((kind) => without.includes(kind)) ? undefined : options.language;
+    const run = await drive({
+      ...{ model, text, output, goal, priority, signal },
+      search: stage.search,
+      shrinks: stage.shrinks,
+      space: searchSpace(subject, stage, { ...options, read, maxEdits, seed, without, language }),
+      wanted: Math.ceil(wanted / stages.length),
+      // Each run counts the first prediction.
+      budget: budget - (queries - 1),
+      onFlips: (flips) => onFlips?.(best([...found, ...flips])),
+    });
+    found.push(...run.flips);
+    queries += run.queries - 1;
+    if (run.isBudgetSpent) return result(found.length > 0 ? 'flipped' : 'budget', queries, best(found));
+  }
+  return result(found.length > 0 ? 'flipped' : queries > 1 ? 'held' : 'skipped', queries, best(found));
+}
+
+/** Most natural first, without those that only repeat a better one's kinds of edit in the same places. */
+function varied(flips: Flip[]): Flip[] {
+  const repeats = (flip: Flip, better: Flip) =>
+    flip.edits.every((edit) =>
+      isEdited({ edits: better.edits.filter(({ kind }) => kind === edit.kind) }, edit),
+    );
+  return flips
+    .toSorted(byNaturalness)
+    .filter((flip, index, all) => !all.slice(0, index).some((better) => repeats(flip, better)));
+}
+
+/** The recipe's kinds that cannot be used on this text, unless the user has switched them off anyway. */
+function leftOutOf(
+  { stages }: Recipe,
+  text: string,
+  { language, without = [] }: AttackOptions,
+): LeftOut | undefined {
+  const substitutes = stages.some((stage) => stage.substitutes) ? SUBSTITUTE_KINDS : [];
+  const english = stages.flatMap(({ rewrites = [] }) =>
+    rewrites.filter(({ isUniversal }) => !isUniversal).map(({ kind }) => kind),
+  );
+  const leaving = (all: string[], reason: LeftOut['reason']) => {
+    const kinds = all.filter((kind) => !without.includes(kind));
+    return kinds.length > 0 ? { kinds, reason } : undefined;
   };
-  const { flips, queries, isBudgetSpent } = await drive(run);
-  return result(flips.length > 0 ? 'flipped' : isBudgetSpent ? 'budget' : 'held', queries, flips);
+  if (substitutes.length > 0 && !isEnglish(text)) return leaving([...substitutes, ...english], 'not-english');
+  return language ? undefined : leaving(substitutes, 'no-helpers');
 }
 
 export function unreadSpan(text: string, read: Span): Span | undefined {

@@ -2,6 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { STOP_WORDS } from '../language/stopWords';
 import { sum } from '../numbers';
 import { charactersOf, isLetter } from '../text/words';
+import { SUBSTITUTE_KINDS } from './kinds';
 import type { Constraint } from './parts';
 
 /** Longer than any word that people type. */
@@ -32,3 +33,11 @@ export function maxLevenshtein(limit: number): Constraint {
       limit,
   };
 }
+
+/** One filler or misspelling passes for natural. Several look staged. */
+export const oneOfEachRewrite: Constraint = {
+  allowsVariant({ edits }) {
+    const kinds = edits.map(({ kind }) => kind).filter((kind) => !SUBSTITUTE_KINDS.includes(kind));
+    return new Set(kinds).size === kinds.length;
+  },
+};

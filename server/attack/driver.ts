@@ -6,8 +6,7 @@ import {
   predictionOf,
   type Scheduling,
 } from '../models/model';
-import { type Variant, variantOf } from '../text/edits';
-import { overlaps } from '../text/spans';
+import { isEdited, type Variant, variantOf } from '../text/edits';
 import type { Goal } from './goals';
 import type { Query, Search, SearchSpace, Trial } from './parts';
 
@@ -15,7 +14,10 @@ import type { Query, Search, SearchSpace, Trial } from './parts';
 const NEAR_MISS = 1;
 
 /** A variant that met the goal at full precision. */
-export type Flip = Variant & Prediction;
+export interface Flip extends Variant, Prediction {
+  /** The judge's score, in recipes that ask it. */
+  validity?: number;
+}
 
 export interface Run extends Scheduling {
   model: Model;
@@ -76,7 +78,9 @@ class Driver {
   /** Rescores apparent flips and near misses in place, until there are enough flips. */
   private async confirm(trials: Trial[]): Promise<void> {
     const { goal, wanted, onFlips } = this.run;
-    const suspects = spreadOverWords(trials.filter(({ isProbe, margin }) => !isProbe && margin > -NEAR_MISS));
+    const suspects = await this.ranked(
+      trials.filter(({ isProbe, margin }) => !isProbe && margin > -NEAR_MISS),
+    );
     while (suspects.length > 0 && this.confirmed.length < wanted) {
       // Apparent flips mostly hold, so no more are checked than are needed. Near misses mostly do not.
       const chunk = suspects.splice(0, suspects[0]?.met ? wanted - this.confirmed.length : suspects.length);
@@ -85,14 +89,33 @@ class Driver {
       for (const [index, trial] of chunk.entries()) {
         const output = defined(outputs[index]);
         Object.assign(trial, goal(output));
-        if (trial.met && this.confirmed.length < wanted) await this.record(trial, output);
+        if (trial.met && this.confirmed.length < wanted) trial.met = await this.record(trial, output);
       }
       if (this.confirmed.length > before) onFlips?.(this.flips());
     }
   }
 
-  private async record({ text, edits }: Variant, output: ModelOutput): Promise<void> {
-    const { model, goal, shrinks, budget } = this.run;
+  /** Drops the apparent flips that are unfair, and puts the most natural first. Near misses are judged later, if at all. */
+  private async ranked(suspects: Trial[]): Promise<Trial[]> {
+    const { fairness } = this.run.space;
+    const byMargin = suspects.toSorted((a, b) => b.margin - a.margin);
+    if (!fairness) return spreadOverWords(byMargin);
+    const judged = await Promise.all(
+      byMargin
+        .filter(({ met }) => met)
+        .map(async (trial) => ({ trial, validity: await fairness.validityOf(trial) })),
+    );
+    const nearMisses = byMargin.filter(({ met }) => !met);
+    for (const { trial, validity } of judged) trial.met = validity >= fairness.bar;
+    const fair = judged.filter(({ trial }) => trial.met).sort((a, b) => b.validity - a.validity);
+    return spreadOverWords([...fair.map(({ trial }) => trial), ...nearMisses]);
+  }
+
+  /** False if the judge refuses it. */
+  private async record({ text, edits }: Variant, output: ModelOutput): Promise<boolean> {
+    const { model, goal, shrinks, budget, space } = this.run;
+    const validity = await space.fairness?.validityOf({ text, edits });
+    if (space.fairness && defined(validity) < space.fairness.bar) return false;
     if (shrinks && edits.length > 1 && this.queries + edits.length <= budget) {
       const simpler = edits.map((_, dropped) => variantOf(this.run.text, edits.toSpliced(dropped, 1)));
       this.queries += simpler.length;
@@ -100,13 +123,15 @@ class Driver {
       const enough = outputs.findIndex((simplerOutput) => goal(simplerOutput).met);
       if (enough >= 0) return this.record(defined(simpler[enough]), defined(outputs[enough]));
     }
-    if (this.confirmed.some(({ flip }) => flip.text === text)) return;
-    this.confirmed.push({ flip: { text, ...predictionOf(model, output), edits }, score: goal(output).score });
+    const flip = { text, ...predictionOf(model, output), edits, ...(validity !== undefined && { validity }) };
+    if (!this.confirmed.some((known) => known.flip.text === text))
+      this.confirmed.push({ flip, score: goal(output).score });
+    return true;
   }
 
   private flips(): Flip[] {
     return this.confirmed
-      .toSorted((a, b) => a.flip.edits.length - b.flip.edits.length || b.score - a.score)
+      .toSorted((a, b) => byNaturalness(a.flip, b.flip) || b.score - a.score)
       .map(({ flip }) => flip);
   }
 
@@ -119,13 +144,17 @@ class Driver {
   }
 }
 
-/** Strongest first, except that each place's best flip comes before any place's second. */
+/** By the judge where it was asked, and else by the number of edits. */
+export function byNaturalness(a: Flip, b: Flip): number {
+  return (b.validity ?? 0) - (a.validity ?? 0) || a.edits.length - b.edits.length;
+}
+
+/** In their order, except that each place's best flip comes before any place's second. */
 function spreadOverWords(trials: Trial[]): Trial[] {
   const leaders: Trial[] = [];
   const rest: Trial[] = [];
-  const editsSamePlaces = (a: Trial, b: Trial) =>
-    a.edits.every((edit) => b.edits.some((other) => overlaps(edit, other)));
-  for (const trial of trials.toSorted((a, b) => b.margin - a.margin)) {
+  const editsSamePlaces = (a: Trial, b: Trial) => a.edits.every((edit) => isEdited(b, edit));
+  for (const trial of trials) {
     (trial.met && !leaders.some((leader) => editsSamePlaces(trial, leader)) ? leaders : rest).push(trial);
   }
   return [...leaders, ...rest];

@@ -1,10 +1,21 @@
 import type { Edit, Variant } from '../text/edits';
 import type { Random } from '../text/random';
+import type { Span } from '../text/spans';
 import type { Word } from '../text/words';
 import type { Progress } from './goals';
 
 /** What one word could become. */
 export type Transformation = (word: string, random: Random) => Pick<Edit, 'replacement' | 'kind'>[];
+
+export type Proposal = Omit<Edit, 'field'>;
+
+/** Edits that need more of the text than one word. */
+export interface Rewrite {
+  kind: string;
+  /** Whether it suits any language. */
+  isUniversal?: boolean;
+  propose(text: string): Omit<Proposal, 'kind'>[] | Promise<Omit<Proposal, 'kind'>[]>;
+}
 
 export interface Constraint {
   /** Rules a word out before any candidate is made for it. */
@@ -25,31 +36,51 @@ export interface SearchSpace {
   words: readonly Word[];
   maxEdits: number;
   random: Random;
+  /** The sentences of the text, with long ones cut up. */
+  passages: readonly Span[];
   editsOf(word: Word): Edit[];
+  rewrites(): Promise<Edit[]>;
+  /** Whether `substitutesOf` is worth the run of a model that it costs. */
+  hasSubstitutes(word: Word): boolean;
+  /** Other wording for the word or a phrase that it starts, most promising first. */
+  substitutesOf(word: Word): Promise<Edit[]>;
+  /** Present where only fair variants count. Each call may cost a run of a model. */
+  fairness?: { validityOf(variant: Variant): Promise<number>; bar: number };
   /** `base` with one more edit, for each of `edits` that the constraints allow. */
   extend(base: Variant, edits: readonly Edit[]): Variant[];
-  probe(word: Word, replacement: string): Query;
+  probe(span: Span, replacement: string): Query;
   /** A probe of the edited word with just the word on each side of it. */
   excerpt(edit: Edit): Query;
 }
 
 /** Yields batches of queries and is handed their trials, in the same order. A met trial is a confirmed one. */
 export type Searching<Result = void> = Generator<Query[], Result, Trial[]>;
-export type Search = (
-  space: SearchSpace,
-  original: Trial,
-) => Searching | AsyncGenerator<Query[], void, Trial[]>;
+export type AsyncSearching = AsyncGenerator<Query[], void, Trial[]>;
+export type Search = (space: SearchSpace, original: Trial) => Searching | AsyncSearching;
 
-export interface Recipe {
-  name: string;
-  summary: string;
-  citation?: string;
+/** One search over one set of edits. */
+export interface Stage {
   split(text: string): Word[];
-  transformations: Transformation[];
+  transformations?: Transformation[];
+  rewrites?: Rewrite[];
+  /** Whether words and phrases are replaced by others of the same meaning. */
+  substitutes?: boolean;
   constraints: Constraint[];
+  /** The least validity that the judge must give a finding. Without it, the judge is not asked. */
+  minValidity?: number;
   search: Search;
   /** The default limit on edits to one variant. */
   maxEdits: number;
   /** Whether a finding sheds the edits that it can do without. */
   shrinks: boolean;
+}
+
+export interface Recipe {
+  name: string;
+  summary: string;
+  citation?: string;
+  /** Run in turn, each for its share of the variants. A user's limit on edits can then only lower theirs. */
+  stages: Stage[];
+  /** How many variants it looks for by default, if not one. */
+  variants?: number;
 }

@@ -1,15 +1,20 @@
 import { badInput } from '../errors';
 import { compoundsOf, wordsOf } from '../text/words';
-import { keepStopWords, maxLevenshtein, minWordLength, proseWords } from './constraints';
-import type { Recipe } from './parts';
+import { keepStopWords, maxLevenshtein, minWordLength, oneOfEachRewrite, proseWords } from './constraints';
+import { disguises } from './evasions';
+import type { Recipe, Stage } from './parts';
+import { REWRITES } from './rewrites';
 import { adaptive } from './searches/adaptive';
 import { greedyByImportance } from './searches/byImportance';
+import { focused } from './searches/focused';
 import { greedy } from './searches/greedy';
+import { rewording } from './searches/rewording';
 import { atEachInnerPosition, atRandomPosition, keyboardSlips } from './transformations';
 
-export const typos: Recipe = {
-  name: 'typos',
-  summary: 'keyboard slips inside words; a second only if one is not enough',
+/** Above the judge's own line, because the variants that flip a model are more often wrong than others. */
+const MIN_VALIDITY = 0.72;
+
+export const slips: Stage = {
   split: wordsOf,
   transformations: [keyboardSlips],
   constraints: [proseWords(4)],
@@ -18,38 +23,83 @@ export const typos: Recipe = {
   shrinks: true,
 };
 
-const pruthi: Recipe = {
-  name: 'pruthi',
-  summary: 'every inner-character edit of one word',
-  citation: 'Pruthi, Dhingra and Lipton (2019), arXiv:1905.11268',
+const substitutions: Stage = {
   split: compoundsOf,
-  transformations: (['transposition', 'deletion', 'insertion', 'qwerty'] as const).map(atEachInnerPosition),
-  constraints: [minWordLength(4), keepStopWords],
-  search: greedy,
-  maxEdits: 1,
-  shrinks: false,
+  substitutes: true,
+  constraints: [oneOfEachRewrite],
+  minValidity: MIN_VALIDITY,
+  search: focused(rewording),
+  maxEdits: 3,
+  shrinks: true,
 };
 
-const deepwordbug: Recipe = {
-  name: 'deepwordbug',
-  summary: 'random character edits to the most important words',
-  citation: 'Gao, Lanchantin, Soffa and Qi (2018), arXiv:1801.04354',
-  split: compoundsOf,
-  transformations: (['transposition', 'substitution', 'deletion', 'insertion'] as const).map(
-    atRandomPosition,
-  ),
-  constraints: [keepStopWords, maxLevenshtein(30)],
-  search: greedyByImportance,
-  maxEdits: Infinity,
-  shrinks: false,
-};
-
-/** `default` runs every fair kind of edit that Flipword has. */
 export const RECIPES: readonly Recipe[] = [
-  { ...typos, name: 'default', summary: 'every fair kind of edit, which is typos' },
-  typos,
-  pruthi,
-  deepwordbug,
+  {
+    name: 'default',
+    summary: 'every fair kind of edit, most natural first',
+    stages: [
+      { ...slips, minValidity: MIN_VALIDITY, search: focused(adaptive) },
+      { ...substitutions, rewrites: REWRITES },
+    ],
+    variants: 4,
+  },
+  {
+    name: 'typos',
+    summary: 'keyboard slips inside words; a second only if one is not enough',
+    stages: [slips],
+  },
+  {
+    name: 'wording',
+    summary: 'up to three words or phrases, for others that mean the same',
+    stages: [substitutions],
+  },
+  {
+    name: 'evasion',
+    summary: 'words disguised on purpose, to get past moderation',
+    stages: [
+      {
+        ...slips,
+        transformations: [disguises],
+        constraints: [proseWords(3)],
+        search: focused(adaptive),
+        maxEdits: 3,
+      },
+    ],
+  },
+  {
+    name: 'pruthi',
+    summary: 'every inner-character edit of one word',
+    citation: 'Pruthi, Dhingra and Lipton (2019), arXiv:1905.11268',
+    stages: [
+      {
+        split: compoundsOf,
+        transformations: (['transposition', 'deletion', 'insertion', 'qwerty'] as const).map(
+          atEachInnerPosition,
+        ),
+        constraints: [minWordLength(4), keepStopWords],
+        search: greedy,
+        maxEdits: 1,
+        shrinks: false,
+      },
+    ],
+  },
+  {
+    name: 'deepwordbug',
+    summary: 'random character edits to the most important words',
+    citation: 'Gao, Lanchantin, Soffa and Qi (2018), arXiv:1801.04354',
+    stages: [
+      {
+        split: compoundsOf,
+        transformations: (['transposition', 'substitution', 'deletion', 'insertion'] as const).map(
+          atRandomPosition,
+        ),
+        constraints: [keepStopWords, maxLevenshtein(30)],
+        search: greedyByImportance,
+        maxEdits: Infinity,
+        shrinks: false,
+      },
+    ],
+  },
 ];
 
 export function recipeNamed(name: string): Recipe {

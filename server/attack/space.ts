@@ -1,12 +1,19 @@
+import { defined } from '../errors';
+import { judge } from '../language/judge/judge';
+import type { Language } from '../language/language';
+import { replaceableAt, type SubstituteOptions, substitutesAt } from '../language/substitutes';
 import { type Edit, isEdited, variantOf } from '../text/edits';
+import { passagesOf } from '../text/passages';
 import { protectedSpansOf } from '../text/protectedSpans';
 import { Random } from '../text/random';
 import { contains, overlaps, type Span } from '../text/spans';
 import type { Word } from '../text/words';
-import type { Recipe, SearchSpace } from './parts';
+import type { Proposal, SearchSpace, Stage } from './parts';
 
 /** A run of characters longer than this is data, not a word, and would have a candidate for each. */
 const MAX_EDITED_LENGTH = 100;
+/** A substitute that promises less seldom passes the judge. */
+const MIN_PROMISE = 0.45;
 
 export interface Subject {
   text: string;
@@ -14,52 +21,103 @@ export interface Subject {
   field: string;
 }
 
-/** The variants of `subject` that `recipe` allows, with edits only inside `read`. */
-export function searchSpace(
-  { text, field }: Subject,
-  recipe: Recipe,
-  { read, maxEdits, seed }: { read: Span; maxEdits: number; seed: number },
-): SearchSpace {
+/** What a user rules out. */
+export interface Terms {
+  /** Words and phrases that are never edited, in any case. */
+  protectedWords?: readonly string[];
+  /** Kinds of edit to leave out. */
+  without?: readonly string[];
+}
+
+export interface SpaceOptions extends Terms, SubstituteOptions {
+  /** The part of the text that the model reads. */
+  read: Span;
+  maxEdits: number;
+  seed: number;
+  language?: Language;
+}
+
+/** The variants of `subject` that `stage` allows. */
+export function searchSpace({ text, field }: Subject, stage: Stage, options: SpaceOptions): SearchSpace {
+  const { read, maxEdits, seed, language, without = [], protectedWords } = options;
+  const { transformations = [], rewrites = [], constraints, minValidity } = stage;
   const random = new Random(seed, text);
-  const allWords = recipe.split(text);
-  const protectedSpans = protectedSpansOf(text);
+  const allWords = stage.split(text);
+  const protectedSpans = protectedSpansOf(text, protectedWords);
+  const isOpen = (span: Span) =>
+    contains(read, span) && !protectedSpans.some((other) => overlaps(other, span));
   const isEditable = (word: Word) =>
-    contains(read, word) &&
+    isOpen(word) &&
     word.text.length <= MAX_EDITED_LENGTH &&
-    !protectedSpans.some((span) => overlaps(span, word)) &&
-    recipe.constraints.every((constraint) => constraint.allowsWord?.(word) ?? true);
-  const editOf = ({ start, end }: Word, replacement: string, kind: string): Edit => ({
+    constraints.every((constraint) => constraint.allowsWord?.(word) ?? true);
+  const editOf = ({ start, end, replacement, kind }: Proposal): Edit => ({
     field,
     start,
     end,
     replacement,
     kind,
   });
+  /** Each different edit once, under the first kind that made it. */
+  const allowed = (proposals: Proposal[]) => {
+    const edits = new Map<string, Edit>();
+    for (const proposal of proposals) {
+      const { start, end, replacement, kind } = proposal;
+      const key = `${start} ${end} ${replacement}`;
+      if (!without.includes(kind) && replacement !== text.slice(start, end) && !edits.has(key))
+        edits.set(key, editOf(proposal));
+    }
+    return [...edits.values()];
+  };
+  const replaceable = (word: Word) =>
+    stage.substitutes && language ? replaceableAt(text, word).filter(isOpen) : [];
 
   return {
     words: allWords.filter(isEditable),
+    passages: passagesOf(text),
     maxEdits,
     random,
-    editsOf(word) {
-      const kinds = new Map<string, string>();
-      for (const { replacement, kind } of recipe.transformations.flatMap((transform) =>
-        transform(word.text, random),
-      )) {
-        if (replacement !== word.text && !kinds.has(replacement)) kinds.set(replacement, kind);
-      }
-      return Array.from(kinds, ([replacement, kind]) => editOf(word, replacement, kind));
+    editsOf: (word) =>
+      allowed(
+        transformations
+          .flatMap((transform) => transform(word.text, random))
+          .map((change) => ({ ...word, ...change })),
+      ),
+    async rewrites() {
+      const proposals = rewrites
+        .filter(({ kind }) => !without.includes(kind))
+        .map(async (rewrite) =>
+          (await rewrite.propose(text)).map((change) => ({ ...change, kind: rewrite.kind })),
+        );
+      return allowed((await Promise.all(proposals)).flat().filter(isOpen));
     },
+    hasSubstitutes: (word) => replaceable(word).length > 0,
+    async substitutesOf(word) {
+      const lists = await Promise.all(
+        replaceable(word).map((span) => substitutesAt(defined(language), text, span, options)),
+      );
+      const promising = lists
+        .flat()
+        .filter((substitute) => substitute.promise >= MIN_PROMISE && isOpen(substitute));
+      return allowed(promising.sort((a, b) => b.promise - a.promise));
+    },
+    fairness:
+      minValidity === undefined
+        ? undefined
+        : {
+            bar: minValidity,
+            validityOf: async (variant) => (await judge(language, text, variant.text, options)).validity,
+          },
     extend(base, edits) {
       if (base.edits.length >= maxEdits) return [];
       return edits
         .filter((edit) => !isEdited(base, edit))
         .map((edit) => variantOf(text, [...base.edits, edit]))
         .filter((variant) =>
-          recipe.constraints.every((constraint) => constraint.allowsVariant?.(variant, text) ?? true),
+          constraints.every((constraint) => constraint.allowsVariant?.(variant, text) ?? true),
         );
     },
-    probe: (word, replacement) => ({
-      ...variantOf(text, [editOf(word, replacement, 'probe')]),
+    probe: (span, replacement) => ({
+      ...variantOf(text, [editOf({ ...span, replacement, kind: 'probe' })]),
       isProbe: true,
     }),
     excerpt({ start, end, replacement }) {

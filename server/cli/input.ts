@@ -18,6 +18,7 @@ export interface InputOptions {
   label?: string;
   textColumn?: string;
   labelColumn?: string | false;
+  fields?: string[];
 }
 
 /** What a command works on: a file with its binding, or one text. */
@@ -36,17 +37,33 @@ export function readInput(file: string | undefined, options: InputOptions): Inpu
     throw badInput('--text and --label do not go with a FILE.');
 
   const config = findConfig(file === undefined ? '.' : path.dirname(file));
-  const binding = file === undefined ? undefined : bindingOf(config, file);
+  // A binding's columns are those of a data set, not of a file of pairs.
+  const binding = file === undefined || options.fields ? undefined : bindingOf(config, file);
   const dataSet =
     file === undefined
       ? { source: text ?? '', examples: [looseExample(text ?? '', label)], brokenRows: [] }
       : readDataSet(file, {
+          fields: options.fields,
           textColumn: options.textColumn ?? binding?.textColumn,
           labelColumn: options.labelColumn === false ? null : (options.labelColumn ?? binding?.labelColumn),
         });
   if (dataSet.examples.length + dataSet.brokenRows.length === 0)
     throw badInput(`${file ?? ''} has no rows. Add some.`);
   return { file, dataSet, document: TextDocument.create(file ?? '', '', 0, dataSet.source), config, binding };
+}
+
+/** For commands on two texts: a file with those columns, or the two as arguments. */
+export function readPairs(words: string[], fields: [string, string]): Input {
+  const [first, second] = words;
+  if (first === undefined || words.length > 2)
+    throw badInput(
+      `Give a FILE with the columns ${fields.join(' and ')}, or those two as arguments, each in quotes.`,
+    );
+  if (second === undefined) return readInput(first, { fields });
+  const input = readInput(undefined, { text: first });
+  for (const example of input.dataSet.examples)
+    example.fields = { [fields[0]]: first, [fields[1]]: looseExample(second).text };
+  return input;
 }
 
 /** `--model`, else the file's binding, else the demonstration model where the command allows it. */

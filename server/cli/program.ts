@@ -1,10 +1,13 @@
-import { Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import { Command, Option } from '@commander-js/extra-typings';
 import { version } from '../../package.json';
 import { DEFAULT_SLIP_SAMPLE } from '../analyses/typoSensitivity';
+import { checkKinds, KINDS } from '../attack/kinds';
 import { RECIPES } from '../attack/recipes';
 import { labelIndex } from '../models/model';
 import { CHECK_SETTINGS, findingsOf } from '../workspace/findings';
 import { readInput } from './input';
+import { addLanguageCommands } from './languageCommands';
+import { printingCommand, vectorsOption, wholeNumberFrom } from './options';
 import { attackReport, checkReport, predictReport, rowsReport, typosReport } from './reports';
 import { printResults, runOnModel } from './run';
 
@@ -25,18 +28,13 @@ export function createProgram(signal: AbortSignal) {
     );
 
   const readingCommand = (name: string, description: string) =>
-    program
-      .command(name)
-      .description(description)
+    printingCommand(program, name, description)
       .argument('[file]', 'a .csv, .tsv, .jsonl or .txt file')
       .option('--text <text>', 'one text, in place of a file')
       .option('--label <label>', 'the right label for --text')
       .option('--text-column <name>', 'the column with the text (default: found on its own)')
       .option('--label-column <name>', 'the column with the label (default: found on its own)')
-      .option('--no-label-column', 'treat the file as unlabelled')
-      .option('--limit <n>', 'only the first N examples', wholeNumberFrom(1))
-      .option('--out <file>', 'write the results there')
-      .option('--json', 'print one JSON object a line');
+      .option('--no-label-column', 'treat the file as unlabelled');
   const modelCommand = (name: string, description: string) =>
     readingCommand(name, description)
       .option(
@@ -59,21 +57,38 @@ export function createProgram(signal: AbortSignal) {
     )
     .option('--budget <queries>', 'the most queries for one example', wholeNumberFrom(1))
     .option('--target <label>', 'count only flips to this label')
-    .option('--variants <n>', 'how many variants to look for', wholeNumberFrom(1), 1)
+    .option('--variants <n>', "how many variants to look for (default: the recipe's)", wholeNumberFrom(1))
+    .option(
+      '--without <kinds>',
+      'kinds of edit to leave out, with commas between',
+      (list, earlier: string[]) => [...earlier, ...list.split(',').map((kind) => kind.trim())],
+      [],
+    )
+    .addOption(vectorsOption())
     .addHelpText(
       'after',
-      `\nRecipes:\n${RECIPES.map(({ name, summary }) => `  ${name.padEnd(13)}${summary}`).join('\n')}`,
+      `\nRecipes:\n${RECIPES.map(({ name, summary }) => `  ${name.padEnd(13)}${summary}`).join('\n')}\n\nKinds of edit: ${KINDS.join(', ')}`,
     )
     .action((file, options) =>
       runOnModel(file, { ...options, mayDemonstrate: true }, signal, (examiner) => {
-        const { recipe, maxEdits, budget, target, variants, seed } = options;
-        // A mistyped target is refused before --out is emptied.
+        const { recipe, maxEdits, budget, target, variants, without, seed } = options;
+        // A mistyped target or kind is refused before --out is emptied.
         if (target !== undefined) labelIndex(examiner.model, target);
+        checkKinds(without);
         return {
           report: attackReport,
           concurrency: SEARCHING_AT_ONCE,
           examine: (example, scheduling) =>
-            examiner.attack(example, { recipe, maxEdits, budget, target, variants, seed, ...scheduling }),
+            examiner.attack(example, {
+              recipe,
+              maxEdits,
+              budget,
+              target,
+              variants,
+              without,
+              seed,
+              ...scheduling,
+            }),
         };
       }),
     );
@@ -130,14 +145,6 @@ export function createProgram(signal: AbortSignal) {
     }),
   );
 
+  addLanguageCommands(program, signal);
   return program;
-}
-
-function wholeNumberFrom(least: number) {
-  return (value: string): number => {
-    if (!/^\d+$/.test(value) || Number(value) < least) {
-      throw new InvalidArgumentError(`It must be a whole number, ${least} or more.`);
-    }
-    return Number(value);
-  };
 }

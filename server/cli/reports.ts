@@ -1,11 +1,12 @@
 import type { TypoSensitivity } from '../analyses/typoSensitivity';
 import type { AttackResult } from '../attack/attack';
 import type { Example } from '../documents/dataSet';
+import type { Judgement } from '../language/judge/judge';
 import { mean, percent, plural } from '../numbers';
-import { describeEdits } from '../text/edits';
+import { describeEdits, describeKinds } from '../text/edits';
 import { type Span, splitAt } from '../text/spans';
 import type { Verdict } from '../workspace/examiner';
-import { describePrediction, type Finding } from '../workspace/findings';
+import { describeLeftOut, describePrediction, type Finding } from '../workspace/findings';
 import type { Colours } from './output';
 import { printable } from './terminal';
 
@@ -59,7 +60,7 @@ export const attackReport: Report<AttackResult> = {
     }[result.outcome];
     const variants = result.variants.map(
       (flip) =>
-        `  ${bold(printable(describeEdits(text, flip.edits)))} gives ${printable(describePrediction(flip))}`,
+        `  ${bold(printable(describeEdits(text, flip.edits)))} gives ${printable(describePrediction(flip))}  ${dim(describeKinds(flip))}`,
     );
     return [
       heading(
@@ -70,6 +71,7 @@ export const attackReport: Report<AttackResult> = {
       ),
       `  ${excerpt(text, result.variants[0]?.edits, red)}`,
       ...variants,
+      ...(result.leftOut ? [`  ${dim(describeLeftOut(result.leftOut))}`] : []),
     ];
   },
   summary(results) {
@@ -86,6 +88,31 @@ export const attackReport: Report<AttackResult> = {
     const rate = attacked > 0 ? ` (${percent(count('flipped') / attacked)})` : '';
     return `Flipped ${count('flipped')} of ${plural(attacked, 'row')} attacked${rate}${rest.join('')}.`;
   },
+};
+
+export const judgeReport: Report<Judgement> = {
+  lines: ({ validity, valid, reason }, { fields }, page) => [
+    heading(
+      page,
+      valid ? page.colours.green('valid') : page.colours.red('refused'),
+      percent(validity),
+      excerpt(fields?.variant ?? ''),
+    ),
+    ...(reason ? [`  ${printable(reason)}`] : []),
+  ],
+  summary: (results) =>
+    `${results.filter(({ valid }) => valid).length} of ${plural(results.length, 'variant')} valid.`,
+};
+
+export const similarityReport: Report<{ similarity: number | null }> = {
+  lines: ({ similarity }, { fields = {} }, page) => [
+    heading(
+      page,
+      similarity?.toFixed(2) ?? 'no vector',
+      ...Object.values(fields).map((word) => excerpt(word)),
+    ),
+  ],
+  summary: (results) => `${plural(results.length, 'pair')}.`,
 };
 
 export const typosReport: Report<TypoSensitivity> = {

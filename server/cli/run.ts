@@ -1,8 +1,11 @@
+import path from 'node:path';
 import { pMapIterable } from 'p-map';
 import type { Example } from '../documents/dataSet';
+import { Language } from '../language/language';
 import { Priority, type Scheduling } from '../models/model';
 import { ModelRegistry } from '../models/registry';
 import type { Span } from '../text/spans';
+import { examinerOptionsOf } from '../workspace/config';
 import { Examiner } from '../workspace/examiner';
 import { describeUnread } from '../workspace/findings';
 import { chooseModel, type Input, type InputOptions, readInput } from './input';
@@ -16,6 +19,7 @@ export interface CommonOptions extends InputOptions {
   limit?: number;
   out?: string;
   json?: boolean;
+  vectors?: string;
 }
 
 export interface ModelOptions extends CommonOptions {
@@ -40,16 +44,29 @@ export async function runOnModel<Result extends object>(
 ): Promise<void> {
   const input = readInput(file, options);
   const { source, isDemonstration } = chooseModel(input, options.model, options.mayDemonstrate);
-  const registry = new ModelRegistry({ download: downloadWithBar(signal), warn: tell });
-  try {
+  await withModels(signal, async (registry, language) => {
     if (isDemonstration) tell(`Using the demonstration model, ${source.name}. Choose yours with --model.`);
     const model = await registry.open(source);
+    const settings = examinerOptionsOf(input.config, input.binding);
+    const vectors = options.vectors === undefined ? settings.vectors : path.resolve(options.vectors);
     const examiner = new Examiner(model, input.dataSet.examples, {
-      labels: input.binding?.labels,
+      ...settings,
+      vectors,
+      language,
       cache: options.cache,
     });
     if (examiner.labels.notice) tell(examiner.labels.notice);
     await printResults(input, options, signal, jobFor(examiner, input), model.name);
+  });
+}
+
+export async function withModels(
+  signal: AbortSignal,
+  work: (registry: ModelRegistry, language: Language) => Promise<void>,
+): Promise<void> {
+  const registry = new ModelRegistry({ download: downloadWithBar(signal), warn: tell });
+  try {
+    await work(registry, new Language(registry, tell));
   } finally {
     registry.close();
   }
@@ -57,7 +74,7 @@ export async function runOnModel<Result extends object>(
 
 export async function printResults<Result extends object>(
   { file, dataSet, document, config }: Input,
-  { limit = Infinity, out, json }: CommonOptions,
+  { limit = Infinity, out, json, vectors }: CommonOptions,
   signal: AbortSignal,
   job: Job<Result>,
   model?: string,
@@ -76,17 +93,17 @@ export async function printResults<Result extends object>(
     const priority = index === 0 ? Priority.cursor : Priority.background + index;
     return { example, result: await job.examine(example, { priority, signal }) };
   };
-  const output = openOutput(out, [file, config?.file]);
+  const output = openOutput(out, [file, config?.file, vectors, examinerOptionsOf(config, undefined).vectors]);
   const results: Result[] = [];
   try {
     for await (const { example, result } of pMapIterable(examples, examine, {
       concurrency: job.concurrency,
     })) {
       signal.throwIfAborted();
-      const { row, text, label } = example;
+      const { row, text, fields, label } = example;
       const place = placeOf(example.span);
       if (json) {
-        output.write(JSON.stringify({ row, text, label, ...result, model }));
+        output.write(JSON.stringify({ row, text, fields, label, ...result, model }));
       } else {
         for (const line of job.report.lines(result, example, { colours: output.colours, place, file }))
           output.write(line);
@@ -104,11 +121,14 @@ export async function printResults<Result extends object>(
 
 function closingLines(
   file: string | undefined,
-  { textColumn, labelColumn }: Input['dataSet'],
+  { textColumn, labelColumn, fields }: Input['dataSet'],
   summary: string,
   model?: string,
 ) {
   const labels = labelColumn === undefined ? 'no labels' : `labels from "${labelColumn}"`;
-  const facts = [model && `Model: ${model}.`, file && `Text from "${textColumn ?? ''}", ${labels}.`];
+  const facts = [
+    model && `Model: ${model}.`,
+    file && !fields && `Text from "${textColumn ?? ''}", ${labels}.`,
+  ];
   return [summary, printable(facts.filter(Boolean).join(' '))].join('\n').trim();
 }

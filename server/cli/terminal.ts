@@ -8,7 +8,7 @@ export function printable(text: string): string {
     .replace(/\r\n|[\r\n]/g, '↵')
     .replaceAll('\t', ' ')
     .replace(
-      /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+      /[\p{Cc}\u00ad\u200b\u2060\u202a-\u202e\u2066-\u2069]/gu,
       (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
     );
 }

@@ -6,6 +6,8 @@ export interface ColumnChoice {
   textColumn?: string;
   /** `null` says that the file has no labels. */
   labelColumn?: string | null;
+  /** Columns that each row must have, for work on several texts at once. The first is the text column. */
+  fields?: string[];
 }
 
 // Likeliest first.
@@ -37,9 +39,12 @@ export function isNumber(value: string): boolean {
   return value.trim() !== '' && Number.isFinite(Number(value));
 }
 
-export function isFamiliarColumn(name: string, { textColumn, labelColumn }: ColumnChoice): boolean {
+export function isFamiliarColumn(
+  name: string,
+  { textColumn, labelColumn, fields = [] }: ColumnChoice,
+): boolean {
   // A column chosen by its number says nothing about whether a row is a header.
-  const chosen = [textColumn, labelColumn].flatMap((column) =>
+  const chosen = [textColumn, labelColumn, ...fields].flatMap((column) =>
     column && !isNumber(column) ? [plain(column)] : [],
   );
   return [...TEXT_NAMES, ...LABEL_NAMES, ...chosen].includes(plain(name));
@@ -53,15 +58,17 @@ export function chooseColumns({ columns, records }: Table, choice: ColumnChoice)
   );
   const valuesOf = (column: string) => sample.flatMap((cells) => cells.get(column)?.value.trim() || []);
 
-  const textColumn = choice.textColumn
-    ? findColumn(columns, choice.textColumn)
-    : guessText(columns, valuesOf);
-  const others = columns.filter((column) => column !== textColumn);
-  if (choice.labelColumn === null) return { textColumn };
+  const fields = choice.fields?.map((name): [string, string] => [name, findColumn(columns, name)]);
+  const chosen = choice.fields?.[0] ?? choice.textColumn;
+  const textColumn = chosen ? findColumn(columns, chosen) : guessText(columns, valuesOf);
+  const others = columns.filter(
+    (column) => column !== textColumn && !fields?.some(([, field]) => field === column),
+  );
+  if (choice.labelColumn === null) return { textColumn, fields };
   const labelColumn = choice.labelColumn
     ? findColumn(columns, choice.labelColumn)
     : guessLabel(others, valuesOf);
-  return { textColumn, labelColumn };
+  return { textColumn, labelColumn, fields };
 }
 
 type ValuesOf = (column: string) => string[];

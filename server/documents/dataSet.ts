@@ -15,6 +15,8 @@ export interface Example {
   text: string;
   /** The column that `text` came from. */
   field: string;
+  /** Each text by the name that it was asked for, where several were. */
+  fields?: Record<string, string>;
   /** As the file spells it. */
   label: string | null;
   /** The whole row in the source. */
@@ -34,6 +36,7 @@ export interface DataSet {
   brokenRows: BrokenRow[];
   textColumn?: string;
   labelColumn?: string;
+  fields?: [name: string, column: string][];
 }
 
 type Reader = (source: string, choice: ColumnChoice) => Table;
@@ -79,14 +82,26 @@ export function parseDataSet(source: string, fileName: string, choice: ColumnCho
 function exampleOf(
   record: RawRecord,
   row: number,
-  { textColumn = '', labelColumn }: DataSet,
+  { textColumn = '', labelColumn, fields }: DataSet,
 ): Example | string {
   if ('fault' in record) return record.fault;
-  const cell = record.cells.get(textColumn);
-  if (!cell?.value.trim()) return `has no text in "${textColumn}". Write some, or remove the row.`;
-  if (cell.value.length > MAX_TEXT_LENGTH) return `has ${tooLong(cell.value)}`;
-  const label = labelColumn === undefined ? undefined : record.cells.get(labelColumn)?.value.trim();
-  return { row, text: cell.value, field: textColumn, label: label || null, span: record.span, cell };
+  const textOf = (column: string) => record.cells.get(column)?.value ?? '';
+  for (const column of fields?.map(([, column]) => column) ?? [textColumn]) {
+    if (!textOf(column).trim()) return `has no text in "${column}". Write some, or remove the row.`;
+    if (textOf(column).length > MAX_TEXT_LENGTH) return `has ${tooLong(textOf(column))}`;
+  }
+  const cell = defined(record.cells.get(textColumn));
+  const label = labelColumn === undefined ? '' : textOf(labelColumn).trim();
+  const example: Example = {
+    row,
+    text: cell.value,
+    field: textColumn,
+    label: label || null,
+    span: record.span,
+    cell,
+  };
+  if (fields) example.fields = Object.fromEntries(fields.map(([name, column]) => [name, textOf(column)]));
+  return example;
 }
 
 /** An example for a text that is not a row: a selection, or a command-line argument. */

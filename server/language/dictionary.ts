@@ -1,10 +1,47 @@
 import { readFileSync } from 'node:fs';
+import { lazy } from '../collections';
 import { builtFile } from '../installation';
+import { isLetter, wordsOf } from '../text/words';
+import { STOP_WORDS } from './stopWords';
 
-let words: Set<string> | undefined;
+/** Beyond SCOWL's levels, which run from 10 for the commonest words to 70. */
+const UNLISTED = 90;
+/** Names and slang keep real English well short of every word. */
+const ENGLISH_SHARE = 0.6;
+
+const scowl = lazy(() => {
+  const levels = new Map<string, number>();
+  const dialects = new Map<string, Set<string>>();
+  for (const line of readFileSync(builtFile('english-words.txt'), 'utf8').split('\n')) {
+    const [dialect = '', level, ...words] = line.split(' ');
+    for (const word of words) levels.set(word, Number(level));
+    if (dialect !== 'english') dialects.set(dialect, new Set([...(dialects.get(dialect) ?? []), ...words]));
+  }
+  return { levels, dialects };
+});
 
 /** Whether SCOWL lists the word, in any case and any English spelling, alone or before an ending such as 's. */
 export function isDictionaryWord(word: string): boolean {
-  words ??= new Set(readFileSync(builtFile('english-words.txt'), 'utf8').split('\n'));
-  return words.has(word.toLowerCase().replace(/(?:['’](?:s|d|m|ll|re|ve)|n['’]t)$/, ''));
+  if (/^(can|won|shan|ain)['’]t$/i.test(word)) return true;
+  return scowl().levels.has(word.toLowerCase().replace(/(?:['’](?:s|d|m|ll|re|ve)|n['’]t)$/, ''));
+}
+
+/** The SCOWL level of a phrase's rarest word. */
+export function rarityOf(phrase: string): number {
+  const levelOf = (word: string) => (STOP_WORDS.has(word) ? 10 : (scowl().levels.get(word) ?? UNLISTED));
+  return Math.max(...phrase.toLowerCase().split(/[ -]+/).map(levelOf));
+}
+
+export function isSpeltOnlyIn(dialect: 'british' | 'american', word: string): boolean {
+  return scowl().dialects.get(dialect)?.has(word) ?? false;
+}
+
+/** Capitalised words after the first may be names in any language, so they count only if they are English. */
+export function isEnglish(text: string): boolean {
+  const words = wordsOf(text)
+    .map((word) => word.text)
+    .filter(isLetter);
+  const isKnown = (word: string) => rarityOf(word.replace(/['’].*/, '')) <= 50;
+  const counted = words.filter((word, index) => index === 0 || !/^\p{Lu}/u.test(word) || isKnown(word));
+  return counted.filter(isKnown).length >= counted.length * ENGLISH_SHARE;
 }

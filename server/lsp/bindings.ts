@@ -10,11 +10,19 @@ import {
   bindingOf,
   boundModel,
   CONFIG_NAME,
+  examinerOptionsOf,
   findConfig,
   pathFrom,
   resolveModel,
 } from '../workspace/config';
+import type { ExaminerOptions } from '../workspace/examiner';
 import type { BindModelParams } from './protocol';
+
+export interface Bound {
+  binding?: Binding;
+  source?: ModelSource;
+  options: ExaminerOptions;
+}
 
 /** Which model each document goes with. It reads flipword.json afresh each time, so it is never out of date. */
 export class Bindings {
@@ -23,12 +31,12 @@ export class Bindings {
 
   constructor(private readonly registry: ModelRegistry) {}
 
-  of(uri: string): { binding?: Binding; source?: ModelSource } {
+  of(uri: string): Bound {
     const file = fileOf(uri);
-    if (!file) return { source: this.scratchModel };
+    if (!file) return { source: this.scratchModel, options: {} };
     const config = findConfig(path.dirname(file));
     const binding = bindingOf(config, file);
-    return { binding, source: boundModel(config, binding) };
+    return { binding, source: boundModel(config, binding), options: examinerOptionsOf(config, binding) };
   }
 
   knownModels(uri: string) {

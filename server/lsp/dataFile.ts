@@ -4,23 +4,23 @@ import { type DataSet, type Example, parseDataSet } from '../documents/dataSet';
 import type { Model } from '../models/model';
 import type { ModelSource } from '../models/source';
 import { overlaps } from '../text/spans';
-import type { Binding } from '../workspace/config';
 import { Examiner } from '../workspace/examiner';
-import type { Bindings } from './bindings';
+import type { Bindings, Bound } from './bindings';
 
 /** One version of an open data file, read under its binding. Later edits do not change it. */
 export class Snapshot {
   readonly document: TextDocument;
   readonly dataSet: DataSet;
+  readonly source: ModelSource | undefined;
   private examiner?: Examiner;
 
   constructor(
     live: TextDocument,
-    readonly binding: Binding | undefined,
-    readonly source: ModelSource | undefined,
+    private readonly bound: Bound,
   ) {
+    this.source = bound.source;
     this.document = TextDocument.create(live.uri, live.languageId, live.version, live.getText());
-    this.dataSet = parseDataSet(live.getText(), URI.parse(live.uri).path, binding);
+    this.dataSet = parseDataSet(live.getText(), URI.parse(live.uri).path, bound.binding);
   }
 
   isExaminedBy(model: Model): boolean {
@@ -29,7 +29,7 @@ export class Snapshot {
 
   examinerFor(model: Model): Examiner {
     if (this.examiner?.model !== model) {
-      this.examiner = new Examiner(model, this.dataSet.examples, { labels: this.binding?.labels });
+      this.examiner = new Examiner(model, this.dataSet.examples, this.bound.options);
     }
     return this.examiner;
   }
@@ -61,9 +61,9 @@ export class DataFile {
 
   /** Parses again only after an edit or a change of binding. Throws if the file or flipword.json cannot be read. */
   snapshot(): Snapshot {
-    const { binding, source } = this.bindings.of(this.live.uri);
-    const key = JSON.stringify([this.live.version, binding, source]);
-    if (this.latest?.key !== key) this.latest = { key, snapshot: new Snapshot(this.live, binding, source) };
+    const bound = this.bindings.of(this.live.uri);
+    const key = JSON.stringify([this.live.version, bound]);
+    if (this.latest?.key !== key) this.latest = { key, snapshot: new Snapshot(this.live, bound) };
     return this.latest.snapshot;
   }
 }

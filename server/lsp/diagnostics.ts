@@ -109,7 +109,7 @@ export class Checker {
 
 /** What a row's result depends on, besides its text. */
 function circumstancesOf(example: Example, examiner: Examiner): string {
-  return `${examiner.model.cacheKey} ${examiner.expected(example) ?? ''}`;
+  return JSON.stringify([examiner.model.cacheKey, examiner.expected(example), examiner.options]);
 }
 
 function diagnosticOf({ severity, ...finding }: Finding): Diagnostic {

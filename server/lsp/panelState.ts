@@ -22,10 +22,14 @@ export interface PanelState {
   searchPrecision?: string;
   verdict?: Verdict;
   result?: Pick<AttackResult, 'outcome' | 'queries'>;
+  /** The kinds of edit that were not tried, in words. */
+  leftOut?: { message: string; needsDownload: boolean };
   sensitivity?: TypoSensitivity;
   distribution?: Distribution;
   error?: string;
 }
 
+export type HelperDownload = 'downloadSentenceModel' | 'downloadWordingModels';
+
 /** What the panel asks of the extension. */
-export type PanelAction = 'ready' | 'stop' | 'again' | 'chooseModel' | 'downloadSentenceModel';
+export type PanelAction = 'ready' | 'stop' | 'again' | 'chooseModel' | HelperDownload;

@@ -1,6 +1,6 @@
 // The messages that Flipword adds to the Language Server Protocol, typed once for both ends.
 import { NotificationType, type Range, RequestType } from 'vscode-languageserver-protocol';
-import type { PanelState } from './panelState';
+import type { HelperDownload, PanelState } from './panelState';
 
 export const Commands = {
   attack: 'flipword.attack',
@@ -14,7 +14,8 @@ export interface AttackParams {
   range: Range;
   /** The text in `range`, since the server is not sent documents other than data files. */
   selectedText: string;
-  mayDownloadSentenceModel?: boolean;
+  /** What the user has asked to download. Nothing else is even offered. */
+  download?: HelperDownload;
 }
 
 /** Answers when the attack ends; its results come as PanelNotification. Fails if there is nothing to attack. */

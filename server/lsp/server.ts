@@ -13,6 +13,7 @@ import { URI, Utils } from 'vscode-uri';
 import { isDataFile } from '../documents/dataSet';
 import { exampleAt } from '../documents/selection';
 import { isCancellation } from '../errors';
+import { Language } from '../language/language';
 import { ModelRegistry } from '../models/registry';
 import { Examiner } from '../workspace/examiner';
 import { Bindings } from './bindings';
@@ -29,19 +30,19 @@ export class LanguageServer {
   private readonly documents = new TextDocuments(TextDocument);
   private readonly open = new Map<string, { file: DataFile; checker: Checker; lensedLine: number }>();
   private readonly registry: ModelRegistry;
+  private readonly language: Language;
   private readonly bindings: Bindings;
   private latestAttack?: AbortController;
 
   constructor(private readonly connection: Connection) {
+    const showing = (type: MessageType) => (message: string) => {
+      void connection.sendNotification(ShowMessageNotification.type, { type, message });
+    };
     this.registry = new ModelRegistry({
       download: askBeforeDownloading(connection),
-      warn: (message) => {
-        void connection.sendNotification(ShowMessageNotification.type, {
-          type: MessageType.Warning,
-          message,
-        });
-      },
+      warn: showing(MessageType.Warning),
     });
+    this.language = new Language(this.registry, showing(MessageType.Info));
     this.bindings = new Bindings(this.registry);
   }
 
@@ -95,7 +96,7 @@ export class LanguageServer {
     params: protocol.AttackParams,
     token: CancellationToken,
   ): Promise<'ended' | 'needsModel'> {
-    const { uri, range, selectedText, mayDownloadSentenceModel = false } = params;
+    const { uri, range, selectedText, download } = params;
     let snapshot: Snapshot | undefined;
     try {
       snapshot = this.open.get(uri)?.file.snapshot();
@@ -109,7 +110,7 @@ export class LanguageServer {
           end: snapshot.document.offsetAt(range.end),
         })
       : exampleAt(selectedText, undefined, { start: 0, end: selectedText.length });
-    const { source } = snapshot ?? this.bindings.of(uri);
+    const { source, options } = this.bindings.of(uri);
     if (!source) return 'needsModel';
 
     // The panel shows one attack, so a new one silences the last.
@@ -118,16 +119,17 @@ export class LanguageServer {
     const line = snapshot?.document.positionAt(example.span.start).line ?? range.start.line;
     await attackForPanel({
       registry: this.registry,
+      language: this.language,
       source,
       example,
       place: `${Utils.basename(URI.parse(uri))}:${line + 1}`,
       otherTexts:
         snapshot?.dataSet.examples.filter(({ span }) => span !== example.span).map(({ text }) => text) ?? [],
-      mayDownloadSentenceModel,
+      download,
       examinerFor: (model) => {
         // The model may just have been downloaded or retrained.
         if (!snapshot?.isExaminedBy(model)) this.refreshAll();
-        return snapshot?.examinerFor(model) ?? new Examiner(model, []);
+        return snapshot?.examinerFor(model) ?? new Examiner(model, [], options);
       },
       show: (state) => {
         if (!attack.signal.aborted) void this.connection.sendNotification(protocol.PanelNotification, state);

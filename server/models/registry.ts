@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { fingerprintOf, missingWeightsMessage, openCheckpoint } from '../runtime/checkpoint/checkpoint';
-import { CONFIG_FILE, readClassifierConfig, WEIGHTS_FILE } from '../runtime/checkpoint/config';
+import { CONFIG_FILE, readEncoderConfig, type Task, WEIGHTS_FILE } from '../runtime/checkpoint/config';
 import type { Repository } from '../runtime/hub/cache';
 import { cachedSnapshot, type DownloadHandler, type Manifest, obtainSnapshot } from '../runtime/hub/download';
 import { InferenceProcess } from '../runtime/inferenceProcess';
 import { DEFINITION_FILE, TOKENIZER_FILES, VOCABULARY_FILES } from '../runtime/tokenizer/files';
 import { openLocalModel } from './localModel';
+import { MASKED_REPOSITORY, MaskedModel } from './maskedModel';
 import type { Model } from './model';
 import {
   openSentenceModel,
@@ -15,6 +16,8 @@ import {
   type SentenceModel,
 } from './sentenceModel';
 import type { ModelSource } from './source';
+
+const MASKED_MANIFEST = checkpointManifest(MASKED_REPOSITORY.id, 'fill');
 
 export interface Host {
   /** By default a download starts unasked and shows nothing. */
@@ -30,6 +33,7 @@ export class ModelRegistry {
   private readonly snapshots = new Map<string, Promise<string>>();
   private readonly classifiers = new Map<string, { fingerprint: string; model: Promise<Model> }>();
   private sentences?: SentenceModel;
+  private masked?: MaskedModel;
 
   constructor({ download = (pending) => pending.run(() => undefined), warn = () => undefined }: Host = {}) {
     this.download = download;
@@ -38,11 +42,15 @@ export class ModelRegistry {
 
   /** Whether opening the model needs no network. */
   isOnDisk(source: ModelSource): boolean {
-    return 'folder' in source || !!cachedSnapshot(source.repository, classifierManifest(source.name));
+    return 'folder' in source || !!cachedSnapshot(source.repository, checkpointManifest(source.name));
   }
 
   isSentenceModelOnDisk(): boolean {
     return !!cachedSnapshot(SENTENCE_REPOSITORY, SENTENCE_MANIFEST);
+  }
+
+  isMaskedModelOnDisk(): boolean {
+    return !!cachedSnapshot(MASKED_REPOSITORY, MASKED_MANIFEST);
   }
 
   /** Opens the model afresh if its files have changed since the last call. */
@@ -50,7 +58,7 @@ export class ModelRegistry {
     const folder =
       'folder' in source
         ? source.folder
-        : await this.snapshot(source.repository, classifierManifest(source.name));
+        : await this.snapshot(source.repository, checkpointManifest(source.name));
     const key = JSON.stringify([source.name, folder]);
     const known = this.classifiers.get(key);
     if (known?.fingerprint === fingerprintOf(folder)) return known.model;
@@ -65,6 +73,14 @@ export class ModelRegistry {
   async openSentenceModel(): Promise<SentenceModel> {
     const folder = await this.snapshot(SENTENCE_REPOSITORY, SENTENCE_MANIFEST);
     return (this.sentences ??= openSentenceModel(folder, this.inference));
+  }
+
+  async openMaskedModel(): Promise<MaskedModel> {
+    const folder = await this.snapshot(MASKED_REPOSITORY, MASKED_MANIFEST);
+    return (this.masked ??= new MaskedModel(
+      openCheckpoint(folder, MASKED_REPOSITORY.id, 'fill'),
+      this.inference,
+    ));
   }
 
   close(): void {
@@ -82,7 +98,7 @@ export class ModelRegistry {
   }
 }
 
-function classifierManifest(name: string): Manifest {
+function checkpointManifest(name: string, task: Task = 'classify'): Manifest {
   return {
     config: CONFIG_FILE,
     companions: TOKENIZER_FILES,
@@ -92,6 +108,6 @@ function classifierManifest(name: string): Manifest {
         files.every((file) => existsSync(path.join(folder, file))),
       ),
     missingWeights: missingWeightsMessage(name),
-    vet: (folder) => readClassifierConfig(folder, name),
+    vet: (folder) => readEncoderConfig(folder, name, task),
   };
 }

@@ -3,6 +3,7 @@ import { type BirpcReturn, createBirpc } from 'birpc';
 import { FlipwordError } from '../errors';
 import { builtFile } from '../installation';
 import type { Checkpoint } from './checkpoint/checkpoint';
+import type { FillQuery, FillResult } from './fills';
 import type { Precision } from './graph/layers';
 import type { InferenceFunctions, Reply } from './inference/lane';
 import { type Envelope, LANES } from './lanes';
@@ -40,6 +41,10 @@ export class InferenceProcess {
 
   classify(checkpoint: Checkpoint, precision: Precision, ids: number[][]): Promise<Float32Array> {
     return this.call((remote) => remote.classify(checkpoint, precision, ids));
+  }
+
+  fill(checkpoint: Checkpoint, queries: FillQuery[]): Promise<FillResult[]> {
+    return this.call((remote) => remote.fill(checkpoint, queries));
   }
 
   embed(folder: string, texts: string[]): Promise<Float32Array[]> {

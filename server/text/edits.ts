@@ -1,3 +1,4 @@
+import { percent } from '../numbers';
 import { overlaps, type Span, splitAt } from './spans';
 
 /** A replacement of one span of the original text. */
@@ -19,13 +20,22 @@ export function variantOf(original: string, edits: readonly Edit[]): Variant {
   return { text: pieces.join(''), edits: ordered };
 }
 
-export function isEdited(variant: Variant, span: Span): boolean {
-  return variant.edits.some((edit) => overlaps(edit, span));
+/** Two insertions at one place clash too. */
+export function isEdited({ edits }: Pick<Variant, 'edits'>, span: Span): boolean {
+  return edits.some((edit) => overlaps(edit, span) || edit.start === span.start);
 }
 
 /** For example `"charming" → "charmnig"`. */
 export function describeEdits(original: string, edits: readonly Edit[]): string {
   return edits
-    .map(({ start, end, replacement }) => `"${original.slice(start, end)}" → "${replacement}"`)
+    .map(({ start, end, replacement }) =>
+      start === end ? `+ "${replacement.trim()}"` : `"${original.slice(start, end)}" → "${replacement}"`,
+    )
     .join(', ');
+}
+
+/** For example `synonym, lead-in; validity 85%`. */
+export function describeKinds({ edits, validity }: Variant & { validity?: number }): string {
+  const kinds = [...new Set(edits.map(({ kind }) => kind))].join(', ');
+  return validity === undefined ? kinds : `${kinds}; validity ${percent(validity)}`;
 }

@@ -16,7 +16,16 @@ const PROTECTED = new RegExp(
   'gi',
 );
 
-/** The parts of a text that are not prose, and so are never edited. */
-export function protectedSpansOf(text: string): Span[] {
-  return spansOf(text, PROTECTED);
+/** The parts of a text that are never edited: what is not prose, and the user's own `terms`, in any case. */
+export function protectedSpansOf(text: string, terms: readonly string[] = []): Span[] {
+  const patterns = terms
+    .filter((term) => term.trim())
+    .map((term) =>
+      term
+        .trim()
+        .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+        .replace(/\s+/g, '\\s+'),
+    )
+    .map((term) => new RegExp(`(?<![\\p{L}\\p{N}])${term}(?![\\p{L}\\p{N}])`, 'giu'));
+  return [PROTECTED, ...patterns].flatMap((pattern) => spansOf(text, pattern));
 }

@@ -3,10 +3,13 @@ import path from 'node:path';
 import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import picomatch from 'picomatch';
 import { z } from 'zod/mini';
+import { KINDS } from '../attack/kinds';
 import { readTextFile } from '../documents/file';
 import { badInput } from '../errors';
 import { validated } from '../json';
 import { locateModel, type ModelSource } from '../models/source';
+import { expandHome } from '../runtime/hub/environment';
+import type { ExaminerOptions } from './examiner';
 
 export const CONFIG_NAME = 'flipword.json';
 export const CONFIG_VERSION = 1;
@@ -27,6 +30,9 @@ const configSchema = z.strictObject({
   version: z.optional(z.literal(CONFIG_VERSION, { error: 'this format needs a newer Flipword' })),
   models: z._default(z.record(z.string(), name), {}),
   bindings: z._default(z.array(bindingSchema), []),
+  protectedWords: z.optional(z.array(name)),
+  without: z.optional(z.array(z.enum(KINDS))),
+  vectors: z.optional(name),
 });
 
 export type Binding = z.infer<typeof bindingSchema>;
@@ -89,4 +95,16 @@ export function boundModel(
   return config && binding?.model
     ? resolveModel(config, binding.model, path.dirname(config.file))
     : undefined;
+}
+
+/** What flipword.json says about examining a file with this binding. */
+export function examinerOptionsOf(config: Config | undefined, binding: Binding | undefined): ExaminerOptions {
+  if (!config) return {};
+  const { file, protectedWords, without, vectors } = config;
+  return {
+    labels: binding?.labels,
+    protectedWords,
+    without,
+    vectors: vectors && path.resolve(path.dirname(file), expandHome(vectors)),
+  };
 }

@@ -1,16 +1,21 @@
 import { type SensitivitySettings, type TypoSensitivity, typoSensitivity } from '../analyses/typoSensitivity';
-import { attack, type AttackOptions, type AttackResult } from '../attack/attack';
+import { attack, type AttackOptions, type AttackResult, type AttackSettings } from '../attack/attack';
+import { recipeNamed } from '../attack/recipes';
+import type { Terms } from '../attack/space';
 import type { Example } from '../documents/dataSet';
+import { storageKey } from '../installation';
+import { vectorFileKey } from '../language/language';
 import { type Model, predict, type Prediction, type Scheduling } from '../models/model';
+import { stored } from '../store';
 import { type LabelMap, mapLabels } from './labels';
-import { stored } from './resultStore';
+import { LabelWords } from './labelWords';
 
 export interface Verdict extends Prediction {
   /** `null` for a row without a label that the model knows. */
   correct: boolean | null;
 }
 
-export interface ExaminerOptions {
+export interface ExaminerOptions extends Terms, Pick<AttackOptions, 'language' | 'vectors'> {
   /** The file's labels to the model's, where they are not found on their own. */
   labels?: Record<string, string>;
   /** `false` neither reads nor writes stored results. */
@@ -20,19 +25,18 @@ export interface ExaminerOptions {
 /** One model set against one file's examples: it knows what their labels mean, and reuses stored results. */
 export class Examiner {
   readonly labels: LabelMap;
-  private readonly mayStore: boolean;
+  private labelWords?: LabelWords;
 
   constructor(
     readonly model: Model,
-    examples: readonly Example[],
-    { labels, cache = true }: ExaminerOptions = {},
+    private readonly examples: readonly Example[],
+    readonly options: ExaminerOptions = {},
   ) {
     this.labels = mapLabels(
       examples.map(({ label }) => label),
       model,
-      labels,
+      options.labels,
     );
-    this.mayStore = cache && model.deterministic;
   }
 
   expected({ label }: Example): string | undefined {
@@ -45,28 +49,51 @@ export class Examiner {
     return { ...prediction, correct: expected === undefined ? null : expected === prediction.prediction };
   }
 
-  attack(example: Example, options: Omit<AttackOptions, 'expected'> = {}): Promise<AttackResult> {
-    const { recipe, maxEdits, budget, target, variants, seed = 0 } = options;
+  attack(
+    example: Example,
+    options: AttackSettings & Pick<AttackOptions, 'language' | 'priority' | 'signal' | 'onFlips'> = {},
+  ): Promise<AttackResult> {
+    const { recipe = 'default', maxEdits, budget, target, variants, seed = 0 } = options;
+    const { vectors } = this.options;
+    const language = options.language ?? this.options.language;
+    const terms = this.termsWith(options);
     const expected = this.expected(example);
-    const settings = [
+    const settings: unknown[] = [
       'attack',
       expected,
       recipe,
-      String(maxEdits),
-      String(budget),
       target,
-      String(variants),
       seed,
+      terms,
+      [maxEdits, budget, variants].map(String),
     ];
-    return this.reuse(example, settings, () => attack(this.model, example, { ...options, expected }));
+    let keepsApart;
+    if (language && recipeNamed(recipe).stages.some(({ substitutes }) => substitutes)) {
+      const labelWords = (this.labelWords ??= new LabelWords(this.examples));
+      keepsApart = labelWords.keepsApart.bind(labelWords);
+      settings.push(labelWords.key, vectors && vectorFileKey(vectors));
+    }
+    const all = { ...options, ...terms, expected, language, vectors, keepsApart };
+    return this.reuse(example, settings, () => attack(this.model, example, all));
   }
 
   typos(example: Example, options: SensitivitySettings & Scheduling = {}): Promise<TypoSensitivity> {
-    const settings = ['typos', String(options.sample), options.seed ?? 0];
-    return this.reuse(example, settings, () => typoSensitivity(this.model, example, options));
+    const { protectedWords } = this.termsWith(options);
+    const settings = ['typos', String(options.sample), options.seed ?? 0, protectedWords];
+    return this.reuse(example, settings, () =>
+      typoSensitivity(this.model, example, { ...options, protectedWords }),
+    );
+  }
+
+  private termsWith({ protectedWords = [], without = [] }: Terms): Terms {
+    return {
+      protectedWords: [...(this.options.protectedWords ?? []), ...protectedWords],
+      without: [...(this.options.without ?? []), ...without],
+    };
   }
 
   private reuse<T>({ text, field }: Example, settings: unknown[], compute: () => Promise<T>): Promise<T> {
-    return this.mayStore ? stored([this.model.cacheKey, text, field, settings], compute) : compute();
+    if (this.options.cache === false || !this.model.deterministic) return compute();
+    return stored('results', storageKey(this.model.cacheKey, text, field, settings), compute);
   }
 }

@@ -1,5 +1,5 @@
 import type { Range, TextDocument } from 'vscode-languageserver-textdocument';
-import type { AttackResult, AttackSettings } from '../attack/attack';
+import type { AttackResult, AttackSettings, LeftOut } from '../attack/attack';
 import { type BrokenRow, type Example, locate } from '../documents/dataSet';
 import type { Prediction } from '../models/model';
 import { percent } from '../numbers';
@@ -63,6 +63,12 @@ export function describePrediction({ prediction, scores }: Prediction): string {
 export function describeUnread({ start, end }: Span, model: string): string {
   const part = `The ${start === 0 ? 'first' : 'last'} ${(end - start).toLocaleString('en')} characters`;
   return `${part} are past the input limit of ${model}. It does not read them, so they are not attacked.`;
+}
+
+export function describeLeftOut({ kinds, reason }: LeftOut): string {
+  const why =
+    reason === 'not-english' ? 'The text does not read as English' : 'The helper models are not downloaded';
+  return `${why}, so these kinds of edit were left out: ${kinds.join(', ')}.`;
 }
 
 export function rangeOf(document: TextDocument, { start, end }: Span): Range {

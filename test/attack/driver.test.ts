@@ -26,6 +26,7 @@ function run(model, batches, changes = {}) {
     text: 'ab',
     output: outputOf(-5),
     goal: untargeted(0),
+    space: {},
     shrinks: false,
     wanted: 5,
     budget: Infinity,
@@ -71,8 +72,8 @@ test('typos adds a second edit only when one is not enough', async () => {
     (text) => 3 - 4 * ['quick', 'brown'].filter((word) => text.split(' ').includes(word)).length,
   );
   const text = 'some quick brown foxes';
-  expect((await attack(needsBoth, subject(text), { maxEdits: 1 })).outcome).toBe('held');
-  const [{ edits }] = (await attack(needsBoth, subject(text))).variants;
+  expect((await attack(needsBoth, subject(text), { recipe: 'typos', maxEdits: 1 })).outcome).toBe('held');
+  const [{ edits }] = (await attack(needsBoth, subject(text), { recipe: 'typos' })).variants;
   expect(edits.map(({ start, end }) => text.slice(start, end))).toEqual(['quick', 'brown']);
 });
 

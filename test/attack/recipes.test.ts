@@ -18,6 +18,7 @@ const attackAll = (model, options) => Promise.all(examples.map((example) => atta
 
 describe.each([
   ['typos', 2],
+  ['evasion', 3],
   ['pruthi', 1],
   ['deepwordbug', Infinity],
 ])('%s on the default model', (recipe, maxEdits) => {
@@ -71,7 +72,7 @@ test('a wrong answer, a text without words and a target already met are not atta
   const model = await open();
   const outcomeOf = async (text, options) => (await attack(model, subject(text), options)).outcome;
   expect(await outcomeOf('A lovely film.', { expected: 'negative' })).toBe('wrong');
-  expect(await outcomeOf('ok :) 42')).toBe('skipped');
+  expect(await outcomeOf('ok :) 42', { recipe: 'typos' })).toBe('skipped');
   expect(await outcomeOf('A lovely film.', { target: 'positive' })).toBe('skipped');
   await expect(outcomeOf('A lovely film.', { target: 'happy' })).rejects.toThrow(
     'Choose one of: NEGATIVE, POSITIVE',
@@ -82,7 +83,9 @@ test('a targeted attack on three labels reaches only its target', async () => {
   const model = await open(tinyModel('roberta'));
   const reached = new Set();
   for (const target of model.labels) {
-    const variants = (await attackAll(model, { target, maxEdits: 4 })).flatMap((result) => result.variants);
+    const variants = (await attackAll(model, { recipe: 'typos', target, maxEdits: 4 })).flatMap(
+      (result) => result.variants,
+    );
     expect(variants.filter(({ prediction }) => prediction !== target)).toEqual([]);
     if (variants.length > 0) reached.add(target);
   }

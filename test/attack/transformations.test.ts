@@ -8,7 +8,7 @@ import { subject } from '../support/models';
 import { SEEDED } from '../support/properties';
 
 const spaceOf = (text, recipe) =>
-  searchSpace(subject(text), recipeNamed(recipe), {
+  searchSpace(subject(text), recipeNamed(recipe).stages[0], {
     read: { start: 0, end: text.length },
     maxEdits: 1,
     seed: 0,

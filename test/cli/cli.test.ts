@@ -147,3 +147,41 @@ test.each([
   const result = await cli(args, project({ 'empty.csv': '', 'a.xlsx': Buffer.from([0x50, 0x4b, 0xff]) }));
   expect(result).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
 });
+
+test('judge scores each pair of a file, or two texts', async () => {
+  const pairs = 'Variant,Original\nA fine film.,A fine movie.\nA bad film.,A good film.\n,No variant.\n';
+  const { lines, stderr, status } = await cli(['judge', 'p.csv', '--json'], project({ 'p.csv': pairs }));
+  expect(lines).toMatchObject([
+    {
+      row: 0,
+      text: 'A fine movie.',
+      fields: { original: 'A fine movie.', variant: 'A fine film.' },
+      valid: true,
+    },
+    { row: 1, validity: 0, valid: false, reason: '"good" → "bad" says the opposite.' },
+  ]);
+  expect([status, stderr]).toEqual([
+    2,
+    expect.stringContaining('p.csv:4: This row has no text in "Variant"'),
+  ]);
+  expect((await cli(['judge', 'A good film.', 'A bad film.'])).stdout).toMatch(
+    /refused[^]*says the opposite/,
+  );
+  expect((await cli(['judge', 'a.csv'], project())).stderr).toContain('There is no column "original"');
+});
+
+test('flipword.json gives protected words, kinds to leave out and word vectors', async () => {
+  const config = { protectedWords: ['charming'], without: ['lead-in'], vectors: 'v.txt' };
+  const own = project({ 'flipword.json': JSON.stringify(config), 'v.txt': 'cat 3 4\ndog 4 3\n' });
+  const [{ words }] = (await cli(['typos', '--text', 'A charming film.', '--json'], own)).lines;
+  expect(words).toMatchObject([{ start: 11, end: 15 }]);
+  const [{ leftOut }] = (
+    await cli(['attack', '--text', 'Muy bueno', '--without', 'filler, name', '--json'], own)
+  ).lines;
+  expect(['synonym', 'lead-in', 'filler', 'name'].filter((kind) => leftOut.kinds.includes(kind))).toEqual([
+    'synonym',
+  ]);
+  expect((await cli(['vectors', 'similarity', 'cat', 'dog', '--json'], own)).lines[0].similarity).toBeCloseTo(
+    0.96,
+  );
+});

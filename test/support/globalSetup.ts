@@ -9,12 +9,12 @@ export default async function () {
   const cache = mkdtempSync(path.join(tmpdir(), 'flipword-test-'));
   process.env.FLIPWORD_CACHE = cache;
   // The source needs the build's constants, which Vitest gives to tests alone.
-  const { DEMONSTRATION_MODEL, locateModel, ModelRegistry } = createRequire(import.meta.url)(
+  const { DEMONSTRATION_MODEL, Language, locateModel, ModelRegistry } = createRequire(import.meta.url)(
     '#built/index.js',
   );
   const registry = new ModelRegistry({ download: downloadWithBar(new AbortController().signal) });
   await registry.open(locateModel(DEMONSTRATION_MODEL, '.'));
-  await registry.openSentenceModel();
+  await new Language(registry, console.log).models();
   registry.close();
   return () => rmSync(cache, { recursive: true, force: true });
 }

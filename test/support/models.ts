@@ -1,11 +1,15 @@
 import { afterAll } from 'vitest';
-import { DEMONSTRATION_MODEL, locateModel, ModelRegistry } from '../../server';
+import { DEMONSTRATION_MODEL, Language, locateModel, ModelRegistry } from '../../server';
 
 /** A registry for one test file. */
 export function useModels() {
   const registry = new ModelRegistry();
   afterAll(() => registry.close());
-  return { registry, open: async (name = DEMONSTRATION_MODEL) => registry.open(locateModel(name, '.')) };
+  return {
+    registry,
+    language: new Language(registry),
+    open: async (name = DEMONSTRATION_MODEL) => registry.open(locateModel(name, '.')),
+  };
 }
 
 export const subject = (text) => ({ text, field: 'text' });

@@ -19,6 +19,8 @@ export interface Architecture {
   blocks: string;
   block: BlockNames;
   head: { dense: string; activation: 'Tanh' | 'Relu'; output: string };
+  /** The head of its masked language model. */
+  fillHead?: { dense: string; norm: string; output: string };
   vocabulary: 'wordpiece' | 'byte-bpe' | 'sentencepiece';
 }
 
@@ -57,6 +59,7 @@ const distilbert: Architecture = {
     outputNorm: 'output_layer_norm',
   },
   head: { dense: 'pre_classifier', activation: 'Relu', output: 'classifier' },
+  fillHead: { dense: 'vocab_transform', norm: 'vocab_layer_norm', output: 'vocab_projector' },
   vocabulary: 'wordpiece',
 };
 

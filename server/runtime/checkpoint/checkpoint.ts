@@ -3,13 +3,13 @@ import path from 'node:path';
 import { badInput } from '../../errors';
 import { cacheFolder, hashOf, storageKey } from '../../installation';
 import { TOKENIZER_FILES } from '../tokenizer/files';
-import { type ClassifierConfig, CONFIG_FILE, readClassifierConfig, WEIGHTS_FILE } from './config';
+import { CONFIG_FILE, type EncoderConfig, readEncoderConfig, type Task, WEIGHTS_FILE } from './config';
 
-/** A classifier on disk, as it stood when it was opened. Plain data: it crosses to the inference process. */
+/** A model on disk, as it stood when it was opened. Plain data: it crosses to the inference process. */
 export interface Checkpoint {
   name: string;
   folder: string;
-  config: ClassifierConfig;
+  config: EncoderConfig;
   /** Changes when any file of the model does. */
   fingerprint: string;
   /** Where its ONNX graphs and their weights are kept. */
@@ -29,13 +29,13 @@ export function fingerprintOf(folder: string): string {
   return JSON.stringify([folder, stamps]);
 }
 
-export function openCheckpoint(folder: string, name: string): Checkpoint {
+export function openCheckpoint(folder: string, name: string, task: Task = 'classify'): Checkpoint {
   if (!existsSync(path.join(folder, CONFIG_FILE))) {
     throw badInput(
       `${folder} has no ${CONFIG_FILE}. Name the folder that save_pretrained wrote the model to.`,
     );
   }
-  const config = readClassifierConfig(folder, name);
+  const config = readEncoderConfig(folder, name, task);
   if (!existsSync(path.join(folder, WEIGHTS_FILE))) throw badInput(missingWeightsMessage(name));
   const fingerprint = fingerprintOf(folder);
   const preparedFolder = path.join(cacheFolder('models'), hashOf(folder), storageKey(fingerprint));

@@ -10,7 +10,11 @@ export const WEIGHTS_FILE = 'model.safetensors';
 const activation = z.enum(['gelu', 'gelu_new', 'gelu_pytorch_tanh', 'relu']);
 export type Activation = z.infer<typeof activation>;
 
-export interface ClassifierConfig {
+/** To choose a label for a text, or to guess its hidden words. */
+export type Task = 'classify' | 'fill';
+
+export interface EncoderConfig {
+  task: Task;
   architecture: Architecture;
   labels: string[];
   layers: number;
@@ -47,27 +51,15 @@ const shapeSchema = z.object({
   is_decoder: z.optional(z.literal(false)),
 });
 
-/** Reads config.json, and refuses anything but a single-label classifier that the runtime can build. */
-export function readClassifierConfig(folder: string, modelName: string): ClassifierConfig {
+/** Reads config.json, and refuses a model that the runtime cannot build for the task. */
+export function readEncoderConfig(folder: string, modelName: string, task: Task): EncoderConfig {
   const config = readModelJson(path.join(folder, CONFIG_FILE), purposeSchema);
   const refusal = (reason: string) =>
     `${modelName} is not supported: ${reason}. Use a BERT, DistilBERT, RoBERTa or XLM-R model fine-tuned to choose one label for a text.`;
 
   const architecture = architectures.get(config.model_type ?? '');
   if (!architecture) throw badInput(refusal(`its model_type is "${config.model_type ?? ''}"`));
-  const [savedAs] = config.architectures ?? [];
-  if (savedAs && !savedAs.endsWith('ForSequenceClassification')) {
-    throw badInput(refusal(`it is a ${savedAs}, with no head that classifies a text`));
-  }
-  const labelCount = config.id2label ? Object.keys(config.id2label).length : (config.num_labels ?? 2);
-  if (labelCount < 2 || config.problem_type === 'regression') {
-    throw badInput(refusal('it predicts a number, not a label'));
-  }
-  if (config.problem_type === 'multi_label_classification') {
-    throw badInput(refusal('it is a multi-label classifier'));
-  }
-  const labels = Array.from({ length: labelCount }, (_, id) => config.id2label?.[id] ?? `LABEL_${id}`);
-  if (new Set(labels).size < labelCount) throw badInput(refusal('two of its labels have the same name'));
+  const labels = task === 'classify' ? labelsOf(config, refusal) : [];
 
   // DistilBERT has its own names for four settings.
   const distilbertNames = {
@@ -83,6 +75,7 @@ export function readClassifierConfig(folder: string, modelName: string): Classif
   );
   const paddingId = shape.pad_token_id ?? (architecture.positionsFollowPadding ? 1 : 0);
   return {
+    task,
     architecture,
     labels,
     layers: shape.num_hidden_layers,
@@ -94,4 +87,21 @@ export function readClassifierConfig(folder: string, modelName: string): Classif
     vocabularySize: shape.vocab_size,
     maxTokens: shape.max_position_embeddings - (architecture.positionsFollowPadding ? paddingId + 1 : 0),
   };
+}
+
+function labelsOf(config: z.infer<typeof purposeSchema>, refusal: (reason: string) => string): string[] {
+  const [savedAs] = config.architectures ?? [];
+  if (savedAs && !savedAs.endsWith('ForSequenceClassification')) {
+    throw badInput(refusal(`it is a ${savedAs}, with no head that classifies a text`));
+  }
+  const labelCount = config.id2label ? Object.keys(config.id2label).length : (config.num_labels ?? 2);
+  if (labelCount < 2 || config.problem_type === 'regression') {
+    throw badInput(refusal('it predicts a number, not a label'));
+  }
+  if (config.problem_type === 'multi_label_classification') {
+    throw badInput(refusal('it is a multi-label classifier'));
+  }
+  const labels = Array.from({ length: labelCount }, (_, id) => config.id2label?.[id] ?? `LABEL_${id}`);
+  if (new Set(labels).size < labelCount) throw badInput(refusal('two of its labels have the same name'));
+  return labels;
 }

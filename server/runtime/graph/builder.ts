@@ -54,7 +54,7 @@ export class GraphBuilder {
     return this.initializer(arrayType, shape, { dataLocation: DataLocation.EXTERNAL, externalData });
   }
 
-  /** Inputs name their dimensions. Each output has a row for each text. */
+  /** Inputs name their dimensions. Each output is a matrix. */
   serialise(
     inputs: Record<'floats' | 'integers', Record<string, string[]>>,
     outputs: Record<string, Value>,
@@ -82,7 +82,7 @@ export class GraphBuilder {
         initializer: this.initializers,
         input: [...inputsOf(inputs.floats, DataType.FLOAT), ...inputsOf(inputs.integers, DataType.INT32)],
         output: Object.keys(outputs).map((name) =>
-          described(name, DataType.FLOAT, ['texts', `${name}_size`]),
+          described(name, DataType.FLOAT, ['picks', `${name}_size`]),
         ),
       },
     });

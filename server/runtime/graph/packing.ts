@@ -1,4 +1,4 @@
-import type { ClassifierConfig } from '../checkpoint/config';
+import type { EncoderConfig } from '../checkpoint/config';
 
 /**
  * A batch's tokens lie end to end, so the linear layers compute no padding. Only attention sees a grid of
@@ -6,8 +6,8 @@ import type { ClassifierConfig } from '../checkpoint/config';
  */
 export const PACKED_INPUTS = {
   positions: ['tokens'],
-  /** The index of each text's first token. */
-  firstTokens: ['texts'],
+  /** The indexes of the tokens to give outputs for. */
+  picked: ['picks'],
   /** For each head of each slot, the row of [tokens * heads] that fills it. */
   spread: ['texts', 'heads', 'slots'],
   /** For each head of each token, its row of [texts * heads * slots]. */
@@ -29,19 +29,20 @@ export function slotsFor(tokens: number): number {
   return Math.ceil(tokens / SLOT_STEP) * SLOT_STEP;
 }
 
-export function pack(texts: number[][], config: ClassifierConfig): PackedBatch {
+/** `picks` lists positions in each text. Without it, each first token is picked. */
+export function pack(texts: number[][], config: EncoderConfig, picks?: number[][]): PackedBatch {
   const { heads } = config;
   const slots = slotsFor(Math.max(...texts.map((ids) => ids.length)));
   const positions = Int32Array.from(texts.flatMap((text) => positionsOf(text, config)));
   const input = (...shape: number[]) => ({ data: new Int32Array(shape.reduce((a, b) => a * b)), shape });
-  const firstTokens = input(texts.length);
+  const picked: number[] = [];
   const spread = input(texts.length, heads, slots);
   const collect = input(positions.length, heads);
   const mask = input(texts.length, 1, 1, slots);
 
   let first = 0;
   texts.forEach(({ length }, text) => {
-    firstTokens.data[text] = first;
+    for (const position of picks?.[text] ?? [0]) picked.push(first + position);
     mask.data.fill(MASKED, text * slots + length, (text + 1) * slots);
     for (let head = 0; head < heads; head++) {
       for (let slot = 0; slot < length; slot++) {
@@ -53,10 +54,11 @@ export function pack(texts: number[][], config: ClassifierConfig): PackedBatch {
     }
     first += length;
   });
-  return { positions: { data: positions, shape: [positions.length] }, firstTokens, spread, collect, mask };
+  const list = (data: Int32Array) => ({ data, shape: [data.length] });
+  return { positions: list(positions), picked: list(Int32Array.from(picked)), spread, collect, mask };
 }
 
-function positionsOf(ids: number[], { architecture, paddingId }: ClassifierConfig): number[] {
+function positionsOf(ids: number[], { architecture, paddingId }: EncoderConfig): number[] {
   if (!architecture.positionsFollowPadding) return ids.map((_, position) => position);
   let position = paddingId;
   return ids.map((id) => (id === paddingId ? paddingId : ++position));

@@ -2,8 +2,8 @@
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { FlipwordError, messageOf } from '../../errors';
-import { classify } from './classifiers';
 import { embed } from './sentences';
+import { classify, fill } from './tasks';
 
 /** An error's class does not survive the channel, so a failure travels as a value. */
 export type Reply<T> = { value: T } | { fault: FlipwordError['fault']; message: string };
@@ -27,7 +27,7 @@ function served<Args extends unknown[], T>(work: (...args: Args) => Promise<T>) 
   };
 }
 
-const functions = { classify: served(classify), embed: served(embed) };
+const functions = { classify: served(classify), fill: served(fill), embed: served(embed) };
 export type InferenceFunctions = typeof functions;
 
 createBirpc(functions, {

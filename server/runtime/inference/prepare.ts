@@ -13,8 +13,8 @@ import { badInput } from '../../errors';
 import { type Checkpoint, fingerprintOf } from '../checkpoint/checkpoint';
 import { WEIGHTS_FILE } from '../checkpoint/config';
 import { SafetensorsFile } from '../checkpoint/safetensors';
-import { buildClassifier } from '../graph/classifier';
 import { Layers, type Precision } from '../graph/layers';
+import { buildGraph, TASKS } from '../graph/tasks';
 import { WeightFile } from '../graph/weightFile';
 import { WORD_TABLE_FILE } from './wordTable';
 
@@ -48,8 +48,8 @@ function prepare(checkpoint: Checkpoint): void {
     const words = tensors.read(`${config.architecture.embeddings}.word_embeddings.weight`);
     writeFileSync(path.join(draft, WORD_TABLE_FILE), words.values);
     const weights = new WeightFile(draft);
-    for (const precision of ['fp32', 'int8'] as const) {
-      const graph = buildClassifier(new Layers(tensors, weights, precision), config);
+    for (const precision of TASKS[config.task].precisions) {
+      const graph = buildGraph(new Layers(tensors, weights, precision), config);
       writeFileSync(path.join(draft, `${precision}.onnx`), graph);
     }
     if (fingerprintOf(folder) !== checkpoint.fingerprint) {

@@ -1,5 +1,5 @@
 import type { FeatureExtractionPipeline } from '@huggingface/transformers';
-import { SESSION_OPTIONS } from './classifiers';
+import { SESSION_OPTIONS } from './encoders';
 
 const extractors = new Map<string, FeatureExtractionPipeline>();
 

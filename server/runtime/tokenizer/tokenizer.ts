@@ -47,6 +47,10 @@ export class Tokenizer {
     return (await this.native.encodeBatch([...texts])).map((encoding) => encoding.getIds());
   }
 
+  tokenOf(id: number): string {
+    return this.native.idToToken(id) ?? '';
+  }
+
   /** The part of `text` whose tokens fit the limit. */
   async readSpan(text: string): Promise<Span> {
     const encoding = await this.native.encode(text);

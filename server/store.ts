@@ -1,11 +1,14 @@
 import { deserialize, serialize } from 'node:v8';
 import cacache from 'cacache';
-import { cacheFolder, storageKey } from '../installation';
+import { cacheFolder } from './installation';
 
-/** Results on disk, shared by every window and command. Any entry may be lost or damaged without harm. */
-export async function stored<T>(dependencies: unknown[], compute: () => Promise<T>): Promise<T> {
-  const folder = cacheFolder('results');
-  const key = storageKey(...dependencies);
+/** Values on disk, shared by every window and command. Any entry may be lost or damaged without harm. */
+export async function stored<T>(
+  shelf: 'results' | 'vectors',
+  key: string,
+  compute: () => Promise<T>,
+): Promise<T> {
+  const folder = cacheFolder(shelf);
   try {
     return deserialize((await cacache.get(folder, key)).data) as T;
   } catch {

@@ -1,28 +1,8 @@
-import type { ClassifierConfig } from '../checkpoint/config';
+import type { EncoderConfig } from '../checkpoint/config';
 import type { Value } from './builder';
 import type { Layers } from './layers';
-import { PACKED_INPUTS } from './packing';
 
-/** The ONNX model of an encoder classifier: the `words` embeddings of a packed batch in, `logits` out. */
-export function buildClassifier(layers: Layers, config: ClassifierConfig): Uint8Array {
-  const { graph } = layers;
-  let hidden = embed(layers, config);
-  for (let index = 0; index < config.layers; index++) {
-    // The head reads only each text's first token, so the last block need not compute the others.
-    hidden = block(layers, config, index, hidden, { firstTokensOnly: index === config.layers - 1 });
-  }
-
-  const { head } = config.architecture;
-  const dense = (input: Value, layer: string) =>
-    graph.op('Add', [layers.project(input, layer, 'fp32'), layers.bias(layer)]);
-  const pooled = graph.op(head.activation, [dense(hidden, head.dense)]);
-  return graph.serialise(
-    { floats: { words: ['tokens', 'width'] }, integers: PACKED_INPUTS },
-    { logits: dense(pooled, head.output) },
-  );
-}
-
-function embed(layers: Layers, config: ClassifierConfig): Value {
+export function embed(layers: Layers, config: EncoderConfig): Value {
   const { graph } = layers;
   const { embeddings, hasTokenTypes } = config.architecture;
   const lookUp = (table: string, indexes: Value) =>
@@ -33,9 +13,9 @@ function embed(layers: Layers, config: ClassifierConfig): Value {
 }
 
 /** Self-attention, then the feed-forward layer, each with its residual and norm. */
-function block(
+export function block(
   layers: Layers,
-  config: ClassifierConfig,
+  config: EncoderConfig,
   index: number,
   hidden: Value,
   { firstTokensOnly }: { firstTokensOnly: boolean },
@@ -49,7 +29,7 @@ function block(
   const residual = (input: Value, layer: string, skip: Value, norm: string) =>
     normalisedSum(layers, config, `${prefix}.${norm}`, [dense(input, layer), skip]);
 
-  const computed = firstTokensOnly ? graph.op('Gather', [hidden, 'firstTokens']) : hidden;
+  const computed = firstTokensOnly ? graph.op('Gather', [hidden, 'picked']) : hidden;
   const attention = attend(layers, config, firstTokensOnly, {
     queries: dense(computed, names.query),
     // The keys' bias adds the same to all of a query's scores, which softmax ignores.
@@ -64,7 +44,7 @@ function block(
 /** Each Gather both pads the texts and splits the heads, in one copy. */
 function attend(
   { graph }: Layers,
-  { heads, width }: ClassifierConfig,
+  { heads, width }: EncoderConfig,
   oneQueryEach: boolean,
   { queries, keys, values }: Record<'queries' | 'keys' | 'values', Value>,
 ): Value {
@@ -84,7 +64,7 @@ function attend(
 }
 
 /** SkipLayerNormalization does this in one operator, but takes several times as long on a CPU. */
-function normalisedSum(layers: Layers, config: ClassifierConfig, norm: string, terms: Value[]): Value {
+export function normalisedSum(layers: Layers, config: EncoderConfig, norm: string, terms: Value[]): Value {
   const { graph } = layers;
   const sum = terms.reduce((total, term) => graph.op('Add', [total, term]));
   const inputs = [sum, layers.parameter(`${norm}.weight`), layers.bias(norm)];

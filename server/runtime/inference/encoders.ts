@@ -1,5 +1,5 @@
 import { InferenceSession, Tensor } from 'onnxruntime-node';
-import { badInput, defined, FlipwordError, messageOf } from '../../errors';
+import { badInput, FlipwordError, messageOf } from '../../errors';
 import type { Checkpoint } from '../checkpoint/checkpoint';
 import type { Precision } from '../graph/layers';
 import { pack } from '../graph/packing';
@@ -7,8 +7,8 @@ import { THREADS_A_LANE } from '../lanes';
 import { discardPrepared, preparedGraph, preparedStamp } from './prepare';
 import { readWordVectors } from './wordTable';
 
-/** Two models, at two precisions each. */
-const MAX_SESSIONS = 4;
+/** Two classifiers at two precisions each, and the masked model. */
+const MAX_SESSIONS = 5;
 
 export const SESSION_OPTIONS = {
   intraOpNumThreads: THREADS_A_LANE,
@@ -22,21 +22,22 @@ export const SESSION_OPTIONS = {
 /** Least recently used first. */
 const sessions = new Map<string, InferenceSession>();
 
-/** The logits of some token sequences, one row after another. */
-export async function classify(
+/** A batch through a checkpoint's graph. */
+export async function runEncoder(
   checkpoint: Checkpoint,
   precision: Precision,
   ids: number[][],
-): Promise<Float32Array> {
+  picks?: number[][],
+): Promise<InferenceSession.ReturnType> {
   const copy = preparedStamp(checkpoint);
   try {
-    return await run(checkpoint, precision, ids).catch((error: unknown) => {
+    return await run(checkpoint, precision, ids, picks).catch((error: unknown) => {
       if (error instanceof FlipwordError) throw error;
       // The prepared copy is only a cache, so if it is damaged or gone it is made again.
       // The other lane may have seen to that already.
       if (preparedStamp(checkpoint) === copy) discardPrepared(checkpoint);
       preparedGraph(checkpoint, precision);
-      return run(checkpoint, precision, ids);
+      return run(checkpoint, precision, ids, picks);
     });
   } catch (error) {
     const isFileSystemError = error instanceof Error && 'syscall' in error;
@@ -47,7 +48,7 @@ export async function classify(
   }
 }
 
-async function run(checkpoint: Checkpoint, precision: Precision, ids: number[][]): Promise<Float32Array> {
+async function run(checkpoint: Checkpoint, precision: Precision, ids: number[][], picks?: number[][]) {
   const { config, preparedFolder } = checkpoint;
   const session = await sessionFor(checkpoint, precision);
   const tokens = ids.flat();
@@ -55,11 +56,10 @@ async function run(checkpoint: Checkpoint, precision: Precision, ids: number[][]
     tokens.length,
     config.width,
   ]);
-  const layout = Object.entries(pack(ids, config)).map(
+  const layout = Object.entries(pack(ids, config, picks)).map(
     ([name, { data, shape }]) => [name, new Tensor(data, shape)] as const,
   );
-  const { logits } = await session.run({ words, ...Object.fromEntries(layout) });
-  return defined(logits).data as Float32Array;
+  return session.run({ words, ...Object.fromEntries(layout) });
 }
 
 async function sessionFor(checkpoint: Checkpoint, precision: Precision): Promise<InferenceSession> {

@@ -1,0 +1,55 @@
+// Fits the judge's three networks, and writes server/language/judge/weights.json.
+import { writeFileSync } from 'node:fs';
+import { Command } from '@commander-js/extra-typings';
+import pMap from 'p-map';
+import { Language, ModelRegistry } from '../../server';
+import { downloadWithBar, tell } from '../../server/cli/terminal';
+import { defined } from '../../server/errors';
+import { changesBetween } from '../../server/language/judge/changes';
+import { fullFeatures, quickFeatures } from '../../server/language/judge/features';
+import { refusalOf } from '../../server/language/judge/refusals';
+import { isTypo, typoFeatures } from '../../server/language/judge/typoFeatures';
+import { readPairs, SHARED_SET } from './pairs';
+import { train } from './train';
+
+const PAIRS_AT_ONCE = 32;
+/** The shared swaps set the standard that the other labels follow. */
+const SHARED_WEIGHT = 3;
+const HIDDEN_UNITS = { typo: 3, quick: 16, full: 24 };
+
+const { data } = new Command('npm run fit --')
+  .option('--data <folder>', 'the benchmark data', '../shared/data')
+  .parse()
+  .opts();
+
+async function main(registry: ModelRegistry): Promise<void> {
+  const models = await new Language(registry, tell).models();
+  const describe = async ({ original, variant }: { original: string; variant: string }) => {
+    // The label of a pair with several edits does not say which is at fault.
+    const [change, another] = changesBetween(original, variant) ?? [];
+    if (!change || another) return {};
+    if (isTypo(change)) return { typo: typoFeatures(change) };
+    if (await refusalOf(change)) return {};
+    const full = await fullFeatures(models, change, {});
+    return { full, quick: defined((await quickFeatures(models, [change], {}))[0]) };
+  };
+  const pairs = readPairs(data).filter(({ isHeldOut }) => !isHeldOut);
+  const described = await pMap(pairs, describe, { concurrency: PAIRS_AT_ONCE });
+
+  const networks = (['typo', 'quick', 'full'] as const).map((name) => {
+    const samples = pairs.flatMap(({ label, set }, index) => {
+      const features = described[index]?.[name];
+      return features
+        ? Array.from({ length: set === SHARED_SET ? SHARED_WEIGHT : 1 }, () => ({ features, label }))
+        : [];
+    });
+    console.log(`${name}: ${samples.length} samples`);
+    return [name, train(samples, HIDDEN_UNITS[name])];
+  });
+  writeFileSync('server/language/judge/weights.json', `${JSON.stringify(Object.fromEntries(networks))}\n`);
+}
+
+const registry = new ModelRegistry({ download: downloadWithBar(new AbortController().signal) });
+void main(registry).finally(() => {
+  registry.close();
+});

@@ -1,0 +1,24 @@
+import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
+
+/** A command that prints a result for each row. */
+export function printingCommand(parent: Command, name: string, description: string) {
+  return parent
+    .command(name)
+    .description(description)
+    .option('--limit <n>', 'only the first N examples', wholeNumberFrom(1))
+    .option('--out <file>', 'write the results there')
+    .option('--json', 'print one JSON object a line');
+}
+
+export function vectorsOption() {
+  return new Option('--vectors <file>', "a GloVe or word2vec text file (default: Flipword's own vectors)");
+}
+
+export function wholeNumberFrom(least: number) {
+  return (value: string): number => {
+    if (!/^\d+$/.test(value) || Number(value) < least) {
+      throw new InvalidArgumentError(`It must be a whole number, ${least} or more.`);
+    }
+    return Number(value);
+  };
+}
