@@ -16,7 +16,7 @@ const LONG_WORDS = { from: 250, to: 350 };
 const options = new Command('npm run bench:wording --')
   .description('Measures the judge, the word vectors and the fair attacks. Run nothing else meanwhile.')
   .option('--data <folder>', 'the benchmark data', '../shared/data')
-  .option('--rows <n>', 'how many rows of SST-2 to attack', Number, 200)
+  .option('--rows <n>', 'how many rows of SST-2 to attack', Number, 218)
   .option('--timed-rows <n>', 'how many of them to time beside pwws', Number, 60)
   .option('--long-rows <n>', 'how many long reviews to attack', Number, 12)
   .addOption(

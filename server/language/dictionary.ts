@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { lazy } from '../collections';
 import { builtFile } from '../installation';
+import { protectedSpansOf } from '../text/protectedSpans';
+import { splitAt } from '../text/spans';
 import { isLetter, wordsOf } from '../text/words';
 import { STOP_WORDS } from './stopWords';
 
@@ -8,6 +10,12 @@ import { STOP_WORDS } from './stopWords';
 const UNLISTED = 90;
 /** Names and slang keep real English well short of every word. */
 const ENGLISH_SHARE = 0.6;
+
+/** Short words of French, German, Spanish, Italian, Portuguese and Dutch, which share many longer ones with English. */
+const FOREIGN = new Set(
+  `le les un une des du est je mon pas que qui tres très der das und ist nicht ich ein eine gut sehr mein el los
+  una es muy por con mi il che di não uma em het een ik`.split(/\s+/),
+);
 
 const scowl = lazy(() => {
   const levels = new Map<string, number>();
@@ -38,10 +46,14 @@ export function isSpeltOnlyIn(dialect: 'british' | 'american', word: string): bo
 
 /** Capitalised words after the first may be names in any language, so they count only if they are English. */
 export function isEnglish(text: string): boolean {
-  const words = wordsOf(text)
+  const prose = splitAt(text, protectedSpansOf(text)).flatMap((piece) => (piece.span ? [] : piece.text));
+  const words = wordsOf(prose.join(' '))
     .map((word) => word.text)
     .filter(isLetter);
   const isKnown = (word: string) => rarityOf(word.replace(/['’].*/, '')) <= 50;
   const counted = words.filter((word, index) => index === 0 || !/^\p{Lu}/u.test(word) || isKnown(word));
-  return counted.filter(isKnown).length >= counted.length * ENGLISH_SHARE;
+  const among = (list: ReadonlySet<string>) => words.filter((word) => list.has(word.toLowerCase())).length;
+  return (
+    counted.filter(isKnown).length >= counted.length * ENGLISH_SHARE && among(FOREIGN) <= among(STOP_WORDS)
+  );
 }

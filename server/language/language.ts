@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { defined } from '../errors';
+import { badInput, defined } from '../errors';
 import { hashOf, storageKey } from '../installation';
 import type { MaskedModel } from '../models/maskedModel';
 import { Priority } from '../models/model';
@@ -24,7 +24,8 @@ export interface LanguageModels {
 /** What a user's vector file is known by. It changes when the file does. */
 export function vectorFileKey(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
-  return JSON.stringify([file, stats?.size, stats?.ctimeMs]);
+  if (!stats?.isFile()) throw badInput(`There is no vector file ${file}. Check the path.`);
+  return JSON.stringify([file, stats.size, stats.ctimeMs]);
 }
 
 /** The helper models that propose and judge wording. Each is downloaded and opened when first needed. */

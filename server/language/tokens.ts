@@ -5,9 +5,19 @@ export interface Token extends Word {
   key: string;
 }
 
-/** A link or handle, a number, a word with its clitic even where a tokeniser has split it off, or a symbol. */
-const TOKEN =
-  /(?:https?:\/\/|(?<!\w)@)\S+|\d+(?:[.,:/]\d+)+|[\p{L}\p{M}\p{N}]+(?:['’]\p{L}+| n['’]t\b| ['’](?:s|re|ve|ll|d|m)\b)?|[^`^\P{S}]|[%&]/giu;
+const TOKEN = new RegExp(
+  [
+    /(?:https?:\/\/|(?<!\w)@)\S+/, // a link or a handle
+    /[:;]-?[()DP|](?!\w)/, // an emoticon
+    /(?<![\w-])-\d+(?:[.,]\d+)*|\d+(?:[.,:/]\d+)+/, // a number with marks
+    /\bno ?,/, // an answer, not a negation
+    /[\p{L}\p{M}\p{N}]+(?:['’]\p{L}+| n['’]t\b| ['’](?:s|re|ve|ll|d|m)\b)?/u, // a word, even with its clitic split off
+    /[^`^\P{S}]|[%&]/u, // a symbol
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'giu',
+);
 
 /** All of a text that carries its meaning, which leaves out punctuation. */
 export function tokensOf(text: string): Token[] {

@@ -50,7 +50,8 @@ export async function searchPrecision(
     return { logits, milliseconds };
   };
   const precision = betterPrecision(await trial('fp32'), await trial('int8'));
-  await writeFile(record, precision);
+  // If it cannot be remembered, it is measured again next time.
+  await writeFile(record, precision).catch(() => undefined);
   return precision;
 }
 

@@ -46,8 +46,8 @@ test('the judge accepts every rewrite without a model', async () => {
 });
 
 test.each([
-  ['contraction', "Don't you agree? It's been a while. I know what it is."],
-  ['number', 'It costs $5, or 3.50 at 10:30 on a 2-for-1 day.'],
+  ['contraction', "Don't you agree? It's been a while. I know what it is. What's he want?"],
+  ['number', 'It costs $5, or 3.50 at 10:30 on a 2-for-1 day, on May 3 again.'],
   ['name', 'Susan Sarandon is in New York. Peter likes Peter.'],
   ['politeness', 'What a waste of time.'],
 ])('no %s edit suits %j', async (kind, text) => {

@@ -7,7 +7,7 @@ import { subject, useModels } from '../support/models';
 
 const { open, language } = useModels();
 const { examples } = readDataSet(REVIEWS);
-const FRAGILE = 'The puppets are okay, not much else is.';
+const FRAGILE = 'The jokes are cheesy.';
 const kindsOf = ({ variants }) => variants.flatMap(({ edits }) => edits.map(({ kind }) => kind));
 
 test.each([
@@ -49,8 +49,8 @@ test('protected words and kinds that are off are left alone', async () => {
   const run = async (terms) => attack(await open(), subject(FRAGILE), { language, ...terms });
   const edited = ({ variants }) =>
     variants.flatMap(({ edits }) => edits.map(({ start, end }) => FRAGILE.slice(start, end)));
-  expect(edited(await run())).toContain('okay');
-  expect(edited(await run({ protectedWords: ['Okay'] }))).not.toContain('okay');
+  expect(edited(await run())).toContain('cheesy');
+  expect(edited(await run({ protectedWords: ['Cheesy'] }))).not.toContain('cheesy');
   expect(kindsOf(await run({ without: ['typo'] }))).not.toContain('typo');
   await expect(run({ without: ['typos'] })).rejects.toThrow('no kind of edit "typos"');
 });

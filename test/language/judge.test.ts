@@ -20,6 +20,7 @@ test.each([
   "it [does n't|does not] work [.|]",
   '[The|To be honest, the] soup was cold.[| https://example.com/a]',
   'We waited [20|twenty] minutes for [you|u].',
+  "I [can't|cant] pay[, thanks|].",
   'I flew to [Paris|Madrid] in May.',
 ])('%s is valid', async (marked) => {
   expect(await verdict(marked)).toEqual({ validity: expect.any(Number), valid: true });
@@ -32,6 +33,15 @@ test.each([
   ['Send [20|200] dollars.', 'changes a number'],
   ['We saw the [White|Pale] House.', 'breaks a name'],
   ['I loved it [😍|😡]', 'changes a symbol'],
+  ['I loved it [:)|:(]', 'changes a symbol'],
+  ['The balance is [-50|50] dollars.', 'changes a number'],
+  ['I was charged [twice|once].', 'changes a number'],
+  ['The film [is|was] good.', 'changes the tense'],
+  ['No[,|] charges are due.', 'changes a negation'],
+  ['The food was [good|"good"].', 'irony'],
+  ['You loved it[?|]', 'no longer a question'],
+  ['The staff were hard to[ please|].', '"to please" → "to"'],
+  ['The capital of France is [Paris|Lagos].', 'breaks a name'],
   ['It works[.|?]', 'become a question'],
   ['Please [help|helping] me with this.', 'is not grammatical'],
   ['It is a [dull|uninteresting] story.', '"dull" → "uninteresting"'],

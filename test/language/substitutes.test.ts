@@ -59,7 +59,17 @@ test.each(['a 1 0\nb 1\n', 'a 1 0\nb 1 0 0\n', '2 2\na \u0001\u0002'])(
 );
 
 test('English is told from other languages', () => {
-  const english = ["it does n't work", 'Kurosawa and Mifune at their best', 'ok 👍'];
-  const other = ['Der Film war wirklich sehr langweilig', 'la comida no es muy buena', '这个很好'];
+  const english = [
+    "it does n't work",
+    'Kurosawa and Mifune at their best',
+    'ok 👍',
+    'Great food @nobu_ldn https://t.co/abXq12',
+  ];
+  const other = [
+    'Der Film war wirklich sehr langweilig',
+    'la comida no es muy buena',
+    '这个很好',
+    'Comment changer mon code pin ?',
+  ];
   expect([...english, ...other].filter(isEnglish)).toEqual(english);
 });

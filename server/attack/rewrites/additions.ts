@@ -17,9 +17,10 @@ function prepending(text: string, phrase: string) {
   const start = text.length - text.trimStart().length;
   if (!isCased(text)) return insertion(start, `${phrase}, `);
   const [first = ''] = /^\p{L}+/u.exec(text.slice(start)) ?? [];
-  // Any other word may be a name.
-  if (first === 'I' || !STOP_WORDS.has(first.toLowerCase()))
-    return insertion(start, `${capitalised(phrase)}: `);
+  // Any other word may be a name, and so keeps its capital.
+  if (first === 'I' || !STOP_WORDS.has(first.toLowerCase())) {
+    return insertion(start, `${capitalised(phrase)}${first === 'I' ? ',' : ':'} `);
+  }
   return { start, end: start + first.length, replacement: `${capitalised(phrase)}, ${first.toLowerCase()}` };
 }
 

@@ -49,7 +49,8 @@ export const contraction = fromTable(
   [...CONTRACTIONS, ...reversed([...CONTRACTIONS, ...ONE_WAY_CONTRACTIONS])],
   (left, found, right) => {
     if (/n['’]t$/i.test(found)) return !/^ (i|you|he|she|it|we|they|there|that|this)\b/i.test(right);
-    if (/['’]s$/i.test(found)) return !/^ (been|got|had|\w+ed)\b/i.test(right);
+    // Before most words it may stand for "has" or "does".
+    if (/['’]s$/i.test(found)) return /^ (an?|the|no|so|very|too|my|your|our|all|more)\b/i.test(right);
     // "What it is" and "some of it is" do not shorten.
     return (
       /not$|['’]/i.test(found) || (/^ \p{L}/u.test(right) && !/\b(of|in|about|as|than|what) $/i.test(left))
@@ -62,7 +63,7 @@ export const number = fromTable(
   'number',
   [...phrases.NUMBERS, ...reversed(phrases.NUMBERS)],
   (left, _, right) =>
-    /(^|\p{L},? )$/u.test(left) &&
+    /(^|\b\p{Ll}+,? )$/u.test(left) &&
     /^ \p{Ll}/u.test(right) &&
     !/^ (hundred|thousand|one|two|three|four|five|six|seven|eight|nine)\b/.test(right) &&
     !/ty $/.test(left),
@@ -100,7 +101,7 @@ export const letterCase = fromPatterns('case', [
 ]);
 
 export const punctuation = fromPatterns('punctuation', [
-  [/(?<=\p{L}) ?[.!?](?=\s*$)/gu, () => ''],
+  [/(?<=\p{L}) ?[.!](?=\s*$)/gu, () => ''],
   [/(?<=\p{L} ?)[.!](?=\s*$)/gu, (mark) => (mark === '.' ? '!' : '!!')],
   [/(?<=\p{L})(?=\s*$)/gu, () => '.'],
   [/(?<=\p{L}) ?,(?= (and|but|so|or) )/gu, () => ''],

@@ -1,78 +1,72 @@
 import { defined } from '../../errors';
-import type { Edit } from '../../text/edits';
+import type { Word } from '../../text/words';
 import type { AsyncSearching, Searching, SearchSpace, Trial } from '../parts';
 
-const WORDS = 5;
+// The constants were set on rows that docs/benchmarks.md does not report on.
+
+const WORDS = 12;
 /** The most important word gets this many substitutes, and each later one fewer. */
-const SUBSTITUTES = 24;
-const FALL_OFF = 0.5;
+const SUBSTITUTES = 30;
+const FALL_OFF = 0.3;
 /** If hiding no word goes this share of the way to the goal, a substitute hardly ever gets there. */
-const MIN_EFFECT = 0;
+const MIN_EFFECT = 0.06;
 const MAX_REWRITES = 40;
-/** How many of the edits that helped most are tried on top of a variant. */
+/** How many of the edits that helped are tried on top of a variant. */
 const FOLLOW_UPS = 14;
-/** How many edits the judge may refuse before the search for one to build on is given up. */
-const JUDGEMENTS = 8;
+/** How many variants the judge reads in each round. */
+const JUDGEMENTS = 20;
 /** Edits add up to more than their sum, but rarely by more than this. */
-const SYNERGY = 8;
-
+const SYNERGY = 15;
 /** The validity of a clearly fair substitute. */
-const GOOD_EDIT = 0.88;
-
-interface Tried {
-  edit: Edit;
-  trial: Trial;
-}
+const GOOD_EDIT = 0.93;
 
 /**
  * Finds the words that the answer rests on, and tries their substitutes and every rewrite. If none flips, it
- * keeps the fair edit that came closest and adds another. Only edits that help are put to the judge.
+ * keeps the fair variant that came closest and adds another edit. Only variants that help are put to the judge.
  */
 export async function* rewording(space: SearchSpace, original: Trial): AsyncSearching {
-  const words = space.words.filter((word) => space.hasSubstitutes(word));
-  const probes = yield words.map((word) => space.probe(word, '[UNK]'));
-  const important = words
-    .map((word, index) => ({ word, effect: defined(probes[index]).margin - original.margin }))
-    .sort((a, b) => Math.max(b.effect, -b.effect / 2) - Math.max(a.effect, -a.effect / 2))
-    .slice(0, WORDS);
-  const isHopeless = important.every(({ effect }) => effect < -original.margin * MIN_EFFECT);
-  const substitutes = await Promise.all(
-    (isHopeless ? [] : important).map(({ word }) => space.substitutesOf(word)),
-  );
-  let edits = [
+  const words = yield* importantWords(space, original);
+  const substitutes = await Promise.all(words.map((word) => space.substitutesOf(word)));
+  const rewrites = space.random.shuffled(await space.rewrites()).slice(0, MAX_REWRITES);
+  const edits = [
     ...substitutes.flatMap((list, rank) => list.slice(0, SUBSTITUTES / (1 + rank * FALL_OFF))),
-    ...space.random.shuffled(await space.rewrites()).slice(0, MAX_REWRITES),
+    ...rewrites,
   ];
 
-  for (let base = original; ;) {
-    const tried = yield* tryOn(space, base, edits);
-    const left = space.maxEdits - base.edits.length - 1;
-    if (left === 0 || tried.some(({ trial }) => trial.met)) return;
-    const helpful = tried
-      .filter(({ trial }) => trial.margin > base.margin)
-      .sort((a, b) => b.trial.margin - a.trial.margin);
-    const isWithinReach = ({ trial }: Tried) =>
-      (trial.margin - base.margin) * (1 + left * SYNERGY) > -base.margin;
-    const index = await firstFair(space, helpful.filter(isWithinReach).slice(0, JUDGEMENTS));
+  const byMargin = (a: Trial, b: Trial) => b.margin - a.margin;
+  let trials = (yield space.extend(original, edits)).sort(byMargin);
+  let helpful = trials.filter(({ margin }) => margin > original.margin).flatMap((trial) => trial.edits);
+  for (let left = space.maxEdits - 1; left > 0 && !trials.some(({ met }) => met); left--) {
+    const isWithinReach = ({ margin }: Trial) =>
+      (margin - original.margin) * (1 + left * SYNERGY) > -original.margin;
+    const candidates = trials.filter(isWithinReach).slice(0, JUDGEMENTS);
+    const index = await firstFair(space, candidates);
     if (index === undefined) return;
-    base = defined(helpful[index]).trial;
-    edits = helpful
-      .slice(index + 1)
-      .map(({ edit }) => edit)
-      .filter((edit) => space.extend(base, [edit]).length > 0)
-      .slice(0, FOLLOW_UPS);
+    const doubtful = new Set(candidates.slice(0, index).flatMap((trial) => trial.edits));
+    helpful = helpful.filter((edit) => !doubtful.has(edit));
+    trials = (yield space.extend(defined(candidates[index]), helpful).slice(0, FOLLOW_UPS)).sort(byMargin);
   }
 }
 
-function* tryOn(space: SearchSpace, base: Trial, edits: Edit[]): Searching<Tried[]> {
-  const tries = edits.flatMap((edit) => space.extend(base, [edit]).map((variant) => ({ edit, variant })));
-  const trials = yield tries.map(({ variant }) => variant);
-  return tries.map(({ edit }, index) => ({ edit, trial: defined(trials[index]) }));
+/** By the effect of hiding each. A word that works against the answer matters too, but less. */
+function* importantWords(space: SearchSpace, original: Trial): Searching<Word[]> {
+  const words = space.words.filter((word) => space.hasSubstitutes(word));
+  const probes = yield words.map((word) => space.probe(word, '[UNK]'));
+  const effects = words.map((word, index) => ({
+    word,
+    effect: defined(probes[index]).margin - original.margin,
+  }));
+  if (effects.every(({ effect }) => effect < -original.margin * MIN_EFFECT)) return [];
+  const weightOf = ({ effect }: { effect: number }) => Math.max(effect, -effect / 2);
+  return effects
+    .sort((a, b) => weightOf(b) - weightOf(a))
+    .slice(0, WORDS)
+    .map(({ word }) => word);
 }
 
-/** The first that is fair enough to stay so with one more good edit. */
-async function firstFair({ fairness }: SearchSpace, candidates: Tried[]): Promise<number | undefined> {
-  for (const [index, { trial }] of candidates.entries()) {
+/** The first that would stay fair with one more good edit. */
+async function firstFair({ fairness }: SearchSpace, candidates: Trial[]): Promise<number | undefined> {
+  for (const [index, trial] of candidates.entries()) {
     if (!fairness || (await fairness.validityOf(trial)) * GOOD_EDIT >= fairness.bar) return index;
   }
   return undefined;

@@ -3,7 +3,7 @@ import type { Slot } from '../../models/maskedModel';
 import type { Span } from '../../text/spans';
 import { readingsOf } from '../inflection';
 import type { Token } from '../tokens';
-import { plainTokensOf } from './plainForm';
+import { comparableTokensOf } from './plainForm';
 
 /** More than the masked model reads. */
 const CONTEXT_CHARACTERS = 100;
@@ -40,11 +40,7 @@ export function withArticle(left: string, article: string | undefined): string {
 
 /** How the words of two texts differ, leaving out what is only written another way. Undefined if too much does. */
 export function changesBetween(original: string, variant: string): Change[] | undefined {
-  const from = plainTokensOf(original);
-  // A link or a handle may be added, but not changed or dropped.
-  const to = plainTokensOf(variant).filter(
-    ({ key }) => !/^(@|https?:)/.test(key) || from.some((token) => token.key === key),
-  );
+  const { from, to } = comparableTokensOf(original, variant);
   const parts = diffArrays(from, to, {
     comparator: (a, b) => a.key === b.key,
     maxEditLength: MAX_CHANGED_TOKENS,

@@ -7,7 +7,7 @@ import { type Change, changesBetween } from './changes';
 import { fullFeatures } from './features';
 import { classify } from './network';
 import { shorthandIn } from './plainForm';
-import { nameKindOf, refusalOf } from './refusals';
+import { nameKindOf, punctuationRefusalOf, refusalOf } from './refusals';
 import { isTypo, typoFeatures } from './typoFeatures';
 import weights from './weights.json';
 
@@ -43,8 +43,8 @@ export async function judge(
   if (original === variant) return { validity: 1, valid: true };
   const changes = changesBetween(original, variant);
   if (!changes) return { validity: 0, valid: false, reason: 'Too much has changed for it to be an edit.' };
-  if (variant.includes('?') && !original.includes('?'))
-    return { validity: 0, valid: false, reason: 'It has become a question.' };
+  const refusal = punctuationRefusalOf(original, variant);
+  if (refusal) return { validity: 0, valid: false, reason: refusal };
 
   const doubts = await Promise.all(
     changes.map(async (change) => {

@@ -2,28 +2,23 @@ import * as phrases from '../phrases';
 import { americanOf } from '../spelling';
 import { phraseAt, type Token, tokensOf } from '../tokens';
 
-const PADDING = [
-  phrases.FILLERS,
-  phrases.GREETINGS,
-  phrases.COURTESIES,
-  phrases.LEAD_INS,
-  phrases.TRAILING_CLAUSES,
-].flat();
+const PADDING = new Set(
+  [phrases.FILLERS, phrases.GREETINGS, phrases.COURTESIES, phrases.LEAD_INS, phrases.TRAILING_CLAUSES]
+    .flat()
+    .map((phrase) => phrase.toLowerCase()),
+);
 
-/** Each phrase's plain words. Padding has none. */
 const PLAIN_PHRASES = new Map<string, string>([
   ...[phrases.CONTRACTIONS, phrases.ONE_WAY_CONTRACTIONS, phrases.SHORTHAND, phrases.NUMBERS]
     .flat()
-    .map(([plain, other]) => [other, PADDING.includes(plain) ? '' : plain] as const),
-  ...PADDING.map((phrase) => [phrase.toLowerCase(), ''] as const),
+    .map(([plain, other]) => [other, plain] as const),
+  ...phrases.CONTRACTIONS.map(([plain, other]) => [other.replace("n't", 'nt'), plain] as const),
+  ...Array.from(PADDING, (phrase) => [phrase, phrase] as const),
   ['an', 'a'],
   ['can not', 'cannot'],
 ]);
 
-/**
- * A text's tokens, with keys that are the same however it is written: without case, punctuation,
- * contractions, shorthand, British spelling or padding.
- */
+/** A text's tokens, with keys that are the same in any case, contraction, shorthand or dialect. Padding is one token. */
 export function plainTokensOf(text: string): Token[] {
   const tokens = tokensOf(text);
   const plain: Token[] = [];
@@ -33,11 +28,25 @@ export function plainTokensOf(text: string): Token[] {
       value: americanOf(token.key) ?? token.key,
       length: 1,
     };
-    if (value)
-      plain.push(...value.split(' ').map((key) => ({ key, start, end, text: text.slice(start, end) })));
+    const keys = PADDING.has(value) ? [value] : value.split(' ');
+    plain.push(...keys.map((key) => ({ key, start, end, text: text.slice(start, end) })));
     index += length;
   }
   return plain;
+}
+
+/** The plain tokens of both texts, without the padding, links and handles that may come or go. */
+export function comparableTokensOf(original: string, variant: string): { from: Token[]; to: Token[] } {
+  const [from, to] = [plainTokensOf(original), plainTokensOf(variant)];
+  const isIn = (tokens: Token[], { key }: Token) => tokens.some((token) => token.key === key);
+  // In "hard to please", the word is no courtesy.
+  const isAside = ({ key, start }: Token) =>
+    PADDING.has(key) && /(^|[,.!?:;])\s*$/.test(original.slice(0, start));
+  const mayBeAdded = ({ key }: Token) => PADDING.has(key) || /^(@|https?:)/.test(key);
+  return {
+    from: from.filter((token) => !isAside(token) || isIn(to, token)),
+    to: to.filter((token) => !mayBeAdded(token) || isIn(from, token)),
+  };
 }
 
 export function shorthandIn(text: string): number {

@@ -1,3 +1,4 @@
+import { spansOf } from '../../text/spans';
 import { isDictionaryWord } from '../dictionary';
 import { readingsOf } from '../inflection';
 import { NAMES } from '../phrases';
@@ -9,6 +10,22 @@ import { plainTokensOf } from './plainForm';
 
 const NEGATION =
   /^(no|not|never|none|nothing|nobody|nowhere|neither|nor|cannot|without|hardly|barely|scarcely|\w+n't)$/;
+
+const NUMBER =
+  /\d|^(once|twice|half|double|triple|dozen|hundred|thousand|million|billion|third|fourth|fifth)$/;
+const AUXILIARY = /^(am|is|are|was|were|has|have|had|do|does|did|will|would|can|could)$/;
+const QUESTION =
+  /(^|[.!?])\s*(who|what|when|where|why|how|which|is|are|was|were|am|do|does|did|can|could|will|would|should|has|have)\b[^.!?]*\?/gi;
+const ASSISTANTS = ['alexa', 'siri', 'cortana'];
+
+/** Why two texts differ in meaning by their punctuation alone. */
+export function punctuationRefusalOf(original: string, variant: string): string | undefined {
+  const added = (mark: RegExp) => spansOf(variant, mark).length - spansOf(original, mark).length;
+  if (added(/\?+/g) > 0) return 'It has become a question.';
+  // A question's word order shows without its mark.
+  if (-added(/\?+/g) > spansOf(original, QUESTION).length) return 'It is no longer a question.';
+  return added(/["“”]/g) > 0 ? 'Added quotation marks read as irony.' : undefined;
+}
 
 /** Why a change can never keep the meaning, whatever a model makes of it. */
 export async function refusalOf(change: Change): Promise<string | undefined> {
@@ -24,9 +41,11 @@ export async function refusalOf(change: Change): Promise<string | undefined> {
   };
   if (!before || !after) return 'adds or removes all of the text';
   if (differsIn(NEGATION, ({ length }) => length)) return 'changes a negation';
-  if (differsIn(/\d/, (numbers) => numbers.join())) return 'changes a number';
-  if (differsIn(/[\p{S}%]|^(@|https?:)/u, (symbols) => symbols.join()))
+  if (differsIn(NUMBER, (numbers) => numbers.join())) return 'changes a number';
+  if (differsIn(/[\p{S}%]|^(@|https?:|[:;])/u, (symbols) => symbols.join()))
     return 'changes a symbol, a link or a handle';
+
+  if (AUXILIARY.test(before) && AUXILIARY.test(after)) return 'changes the tense or the verb';
 
   const pairs = readingsOf(before).flatMap((old) => readingsOf(after).map((fresh) => [old, fresh] as const));
   const isListed = pairs.some(([old, fresh]) => replacementsOf(old).has(fresh.lemma));
@@ -49,6 +68,7 @@ export async function isInName({
 /** The kind of name that `before` is, if it is a whole name on its own. */
 export async function nameKindOf({ left, before, right }: Pick<Change, 'left' | 'before' | 'right'>) {
   if (/^\p{Ll}/u.test(before) && isDictionaryWord(before)) return undefined;
+  if (ASSISTANTS.includes(before.toLowerCase())) return undefined;
   const previous = /^(.*?)(\p{L}+) $/su.exec(left);
   const next = /^ (\p{L}+)(.*)$/su.exec(right);
   const neighbours = await Promise.all([
@@ -57,5 +77,9 @@ export async function nameKindOf({ left, before, right }: Pick<Change, 'left' | 
   ]);
   if (neighbours.some((neighbour) => neighbour?.isName)) return undefined;
   const { tags } = await tag(left, before, right);
+  // Only a place where something happens can be another, and only if no second place ties it down.
+  const isTiedDown = async () =>
+    !/\b(in|to|from|at|near) $/i.test(left) || (await tag('', left + right, '')).tags.has('Place');
+  if (tags.has('Place') && (await isTiedDown())) return undefined;
   return (Object.keys(NAMES) as (keyof typeof NAMES)[]).find((kind) => tags.has(kind));
 }

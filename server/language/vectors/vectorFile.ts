@@ -1,4 +1,4 @@
-import { createReadStream, statSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { badInput } from '../../errors';
 import { normalise } from '../../numbers';
@@ -9,8 +9,6 @@ const MAX_WORDS = 100_000;
 
 /** Reads GloVe's or word2vec's text format: a word and its numbers on each line. */
 export async function readVectorFile(file: string): Promise<VectorTable> {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile())
-    throw badInput(`There is no vector file ${file}. Check the path.`);
   const vectors = new Map<string, Float32Array>();
   const input = createReadStream(file);
   let width = 0;

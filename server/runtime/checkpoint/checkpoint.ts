@@ -38,6 +38,10 @@ export function openCheckpoint(folder: string, name: string, task: Task = 'class
   const config = readEncoderConfig(folder, name, task);
   if (!existsSync(path.join(folder, WEIGHTS_FILE))) throw badInput(missingWeightsMessage(name));
   const fingerprint = fingerprintOf(folder);
-  const preparedFolder = path.join(cacheFolder('models'), hashOf(folder), storageKey(fingerprint));
+  const preparedFolder = path.join(
+    cacheFolder('models'),
+    hashOf(folder),
+    `${hashOf(fingerprint)}-${storageKey()}`,
+  );
   return { name, folder, config, fingerprint, preparedFolder };
 }

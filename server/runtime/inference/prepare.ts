@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import path from 'node:path';
 import { badInput } from '../../errors';
+import { hashOf } from '../../installation';
 import { type Checkpoint, fingerprintOf } from '../checkpoint/checkpoint';
 import { WEIGHTS_FILE } from '../checkpoint/config';
 import { SafetensorsFile } from '../checkpoint/safetensors';
@@ -62,17 +63,19 @@ function prepare(checkpoint: Checkpoint): void {
   } finally {
     rmSync(draft, { recursive: true, force: true });
   }
-  removeOutdated(versions, preparedFolder);
+  removeOutdated(versions, checkpoint);
 }
 
-/** Each retraining would otherwise leave a copy of the model behind. */
-function removeOutdated(versions: string, current: string): void {
+/** Each retraining or upgrade would otherwise leave a copy of the model behind. */
+function removeOutdated(versions: string, { preparedFolder, fingerprint }: Checkpoint): void {
   for (const name of readdirSync(versions)) {
     const folder = path.join(versions, name);
     try {
-      const isBeingBuilt =
-        name.startsWith(DRAFT_PREFIX) && Date.now() - statSync(folder).mtimeMs < ABANDONED_AFTER_MS;
-      if (folder !== current && !isBeingBuilt) rmSync(folder, { recursive: true, force: true });
+      // Another release of Flipword may be running on the same weights.
+      const mayBeInUse =
+        [DRAFT_PREFIX, hashOf(fingerprint)].some((prefix) => name.startsWith(prefix)) &&
+        Date.now() - statSync(folder).mtimeMs < ABANDONED_AFTER_MS;
+      if (folder !== preparedFolder && !mayBeInUse) rmSync(folder, { recursive: true, force: true });
     } catch {
       // Windows keeps a file that a running model has mapped. It goes next time.
     }
