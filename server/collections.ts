@@ -1,3 +1,11 @@
+import { LRUCache } from 'lru-cache';
+
+/** Remembers the latest answers of a pure function. Callers must not change them. */
+export function memoised<T extends object>(compute: (key: string) => T): (key: string) => T {
+  const answers = new LRUCache<string, T>({ max: 10_000, memoMethod: compute });
+  return (key) => answers.memo(key);
+}
+
 /** Computes a value when it is first needed. */
 export function lazy<T extends object>(compute: () => T): () => T {
   let value: T | undefined;

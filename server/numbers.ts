@@ -39,9 +39,10 @@ export function plural(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 }
 
-export function dot(a: Float32Array, b: Float32Array): number {
+/** With the part of `b` from `start`. */
+export function dot(a: Float32Array, b: Float32Array, start = 0): number {
   let total = 0;
-  for (let index = 0; index < a.length; index++) total += (a[index] ?? 0) * (b[index] ?? 0);
+  for (let index = 0; index < a.length; index++) total += (a[index] ?? 0) * (b[start + index] ?? 0);
   return total;
 }
 

@@ -1,4 +1,4 @@
-import { append, lazy } from '../collections';
+import { append, lazy, memoised } from '../collections';
 import { entriesWith } from './thesaurus';
 import { type Lemma, type PartOfSpeech, sensesOf, wordNet } from './wordnet';
 
@@ -35,7 +35,7 @@ const inflected = lazy(() => {
 });
 
 /** The readings that WordNet or the thesaurus knows. `phrase` is in lower case. */
-export function readingsOf(phrase: string): Reading[] {
+export const readingsOf = memoised((phrase): Reading[] => {
   const words = phrase.split(' ');
   const readings = PARTS_OF_SPEECH.flatMap((pos): Reading[] => {
     const head = headOf(words, pos);
@@ -52,7 +52,7 @@ export function readingsOf(phrase: string): Reading[] {
     if (words[0] === adverb) readings.push({ lemma: words.slice(1).join(' '), pos: 'a', form: form as Form });
   }
   return readings.filter((reading) => entriesWith(reading).length > 0 || sensesOf(reading).length > 0);
-}
+});
 
 /** Undefined if the lemma has no such form. */
 export function inflect({ lemma, pos, form }: Reading): string | undefined {

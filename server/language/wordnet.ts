@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { append, lazy } from '../collections';
+import { append, lazy, memoised } from '../collections';
 import { builtFile } from '../installation';
 import { sum } from '../numbers';
 
@@ -60,13 +60,15 @@ export const wordNet = lazy(() => {
   return { senses, antonyms, forms: file.forms };
 });
 
+const allSensesOf = memoised((lemma): Sense[] => {
+  const senses = wordNet().senses.get(lemma) ?? [];
+  const totalOf = (pos: PartOfSpeech) =>
+    sum(senses.map(({ synset, count }) => (synset.pos === pos ? count : 0)));
+  return senses.map(({ synset, count }) => ({ synset, count, share: count / totalOf(synset.pos) }));
+});
+
 export function sensesOf({ lemma, pos }: Lemma): Sense[] {
-  const senses =
-    wordNet()
-      .senses.get(lemma)
-      ?.filter(({ synset }) => synset.pos === pos) ?? [];
-  const total = sum(senses.map(({ count }) => count));
-  return senses.map((sense) => ({ ...sense, share: sense.count / total }));
+  return allSensesOf(lemma).filter(({ synset }) => synset.pos === pos);
 }
 
 /** The senses that oppose `synset`. An adjective also opposes whatever its cluster's head does. */

@@ -24,7 +24,11 @@ test('right-clicking a row shows a confirmed flip, found in int8', async () => {
   await panel.getByRole('heading', { name: 'reviews.csv:2', exact: true }).waitFor();
   await panel.getByText(/confirmed at full precision.*searched in int8/).waitFor();
   await panel.getByText(DEMONSTRATION_MODEL).waitFor();
-  const variant = panel.getByRole('region', { name: 'Variants' }).getByRole('listitem').first();
+  const variant = panel
+    .getByRole('region', { name: 'Variants' })
+    .getByRole('listitem')
+    .filter({ hasText: 'typo;' })
+    .first();
   expect(await variant.locator('.outcome').innerText()).toMatch(/^flips to NEGATIVE/);
   const text = await variant
     .locator('.text')
@@ -36,6 +40,13 @@ test('right-clicking a row shows a confirmed flip, found in int8', async () => {
 
   await panel.locator('.word.hot', { hasText: 'wonderful' }).waitFor();
   await panel.getByText('In distribution').waitFor();
+
+  await attackFromMenu('Sad, strange');
+  await panel
+    .getByText(/synonym.*; validity/)
+    .first()
+    .waitFor();
+  await panel.getByText(/distribution: /).waitFor();
 });
 
 test('a new project is asked for its model, and the choice is recorded', async () => {
@@ -102,5 +113,7 @@ test("a download is asked for, can be cancelled, and uses the editor's proxy", a
   await attackFromMenu('plot falls apart');
   await accept();
   await panel.getByText(/sampled slips/).waitFor();
+  await panel.getByText(/helper models are not downloaded.*synonym, phrase/).waitFor();
+  await panel.getByText('Download Wording Models…').waitFor();
   expect(proxy.tunnels).toContain(new URL(hub.url).host);
 });

@@ -57,6 +57,13 @@ test('each further edit lowers the validity', async () => {
   expect(two.validity).toBeLessThan(one.validity);
 });
 
+test('padding is less natural the more there is', async () => {
+  const [one, three] = await Promise.all(
+    ['[|anyway, ]it is dull', '[|anyway, ]it is[| honestly] dull[|, just so you know]'].map(verdict),
+  );
+  expect(three.validity).toBeLessThan(one.validity - 0.05);
+});
+
 test('neighbouring swaps are judged apart, and a phrase as one', () => {
   const changes = (marked) =>
     changesBetween(...pairOf(marked)).map(({ before, after }) => `${before}>${after}`);

@@ -101,7 +101,7 @@ test('an attack streams its variants ahead of the heat map, and survives a kille
     model: DEMONSTRATION_MODEL,
     distribution: { kind: 'unavailable' },
   });
-  expect(last.variants.map(({ prediction }) => prediction)).toEqual(Array(5).fill('NEGATIVE'));
+  expect(new Set(last.variants.map(({ prediction }) => prediction))).toEqual(new Set(['NEGATIVE']));
   expect(last.sensitivity.flipRate).toBeGreaterThan(0);
 });
 

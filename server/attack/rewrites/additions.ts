@@ -6,7 +6,7 @@ import { spansOf } from '../../text/spans';
 import type { Rewrite } from '../parts';
 
 const REQUEST =
-  /^\s*(can|could|would|how|what|why|when|where|i need|i want|i would like|i'd like|tell me|help)\b/i;
+  /^\s*(i need|i want|i would like|i'd like|tell me|help me|(can|could|would|how|what|why|when|where)\b[^.!?]{0,200}\b(i|me|my)\b[^.!]{0,200}$)/i;
 const BEFORE_FILLER =
   /(?<=\b(?:is|are|was|were|it ?['’]s|I|i)) (?=\p{Ll})(?!n['’]t|\p{Ll}+ly\b|(?:i|you|it|there|this|that|my)\b)/gu;
 
@@ -55,7 +55,7 @@ export const filler: Rewrite = {
 export const politeness: Rewrite = {
   kind: 'politeness',
   propose: (text) =>
-    REQUEST.test(text) && !/[.!]\s*$/.test(text.replace(/^\s*(i|tell|help)\b.*/is, ''))
+    REQUEST.test(text)
       ? [
           ...phrases.GREETINGS.map((phrase) => prepending(text, phrase)),
           ...phrases.COURTESIES.map((phrase) => appending(text, phrase)),

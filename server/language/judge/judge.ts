@@ -6,14 +6,14 @@ import { NAMES } from '../phrases';
 import { type Change, changesBetween } from './changes';
 import { fullFeatures } from './features';
 import { classify } from './network';
-import { shorthandIn } from './plainForm';
+import { flourishesIn } from './plainForm';
 import { nameKindOf, punctuationRefusalOf, refusalOf } from './refusals';
 import { isTypo, typoFeatures } from './typoFeatures';
 import weights from './weights.json';
 
 const VALID_FROM = 0.5;
-/** Set by rule, not fitted: a text that is only written another way, each piece of shorthand, another name. */
-const RULE_VALIDITY = { rewritten: 0.97, shorthand: 0.92, name: 0.8 };
+/** Set by rule, not fitted: a text that is only written another way, each piece of shorthand or padding, another name. */
+const RULE_VALIDITY = { rewritten: 0.97, flourish: 0.94, name: 0.8 };
 /** In the order of the network's labels, after `valid`. */
 const FAULTS = ['is not grammatical', 'does not read naturally', 'changes the meaning'];
 
@@ -52,10 +52,10 @@ export async function judge(
       return { validity, reason: `"${change.before}" → "${change.after}" ${reason}.` };
     }),
   );
-  const shorthand = Math.max(0, shorthandIn(variant) - shorthandIn(original));
+  const added = Math.max(0, flourishesIn(variant) - flourishesIn(original));
   doubts.push({
-    validity: RULE_VALIDITY.rewritten * RULE_VALIDITY.shorthand ** shorthand,
-    reason: 'It has too much shorthand.',
+    validity: RULE_VALIDITY.rewritten * RULE_VALIDITY.flourish ** added,
+    reason: 'It has too much shorthand or padding.',
   });
 
   // One bad edit spoils a variant, so the more it has, the surer each must be.

@@ -42,13 +42,18 @@ export function comparableTokensOf(original: string, variant: string): { from: T
   // In "hard to please", the word is no courtesy.
   const isAside = ({ key, start }: Token) =>
     PADDING.has(key) && /(^|[,.!?:;])\s*$/.test(original.slice(0, start));
-  const mayBeAdded = ({ key }: Token) => PADDING.has(key) || /^(@|https?:)/.test(key);
   return {
     from: from.filter((token) => !isAside(token) || isIn(to, token)),
     to: to.filter((token) => !mayBeAdded(token) || isIn(from, token)),
   };
 }
 
-export function shorthandIn(text: string): number {
-  return tokensOf(text).filter(({ key }) => phrases.SHORTHAND.some(([, short]) => short === key)).length;
+/** How many pieces of shorthand and padding, links and handles a text has. */
+export function flourishesIn(text: string): number {
+  const shorthand = tokensOf(text).filter(({ key }) => phrases.SHORTHAND.some(([, short]) => short === key));
+  return shorthand.length + plainTokensOf(text).filter(mayBeAdded).length;
+}
+
+function mayBeAdded({ key }: Token): boolean {
+  return PADDING.has(key) || /^(@|https?:)/.test(key);
 }

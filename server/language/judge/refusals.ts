@@ -1,3 +1,4 @@
+import { memoised } from '../../collections';
 import { spansOf } from '../../text/spans';
 import { isDictionaryWord } from '../dictionary';
 import { readingsOf } from '../inflection';
@@ -18,6 +19,8 @@ const QUESTION =
   /(^|[.!?])\s*(who|what|when|where|why|how|which|is|are|was|were|am|do|does|did|can|could|will|would|should|has|have)\b[^.!?]*\?/gi;
 const ASSISTANTS = ['alexa', 'siri', 'cortana'];
 
+const keysOf = memoised((words) => plainTokensOf(words).map(({ key }) => key));
+
 /** Why two texts differ in meaning by their punctuation alone. */
 export function punctuationRefusalOf(original: string, variant: string): string | undefined {
   const added = (mark: RegExp) => spansOf(variant, mark).length - spansOf(original, mark).length;
@@ -30,15 +33,9 @@ export function punctuationRefusalOf(original: string, variant: string): string 
 /** Why a change can never keep the meaning, whatever a model makes of it. */
 export async function refusalOf(change: Change): Promise<string | undefined> {
   const [before, after] = [change.before.toLowerCase(), change.after.toLowerCase()];
-  const differsIn = (pattern: RegExp, trait: (matches: string[]) => unknown) => {
-    const traitOf = (words: string) =>
-      trait(
-        plainTokensOf(words)
-          .map(({ key }) => key)
-          .filter((key) => pattern.test(key)),
-      );
-    return traitOf(before) !== traitOf(after);
-  };
+  const [oldKeys, newKeys] = [keysOf(before), keysOf(after)];
+  const differsIn = (pattern: RegExp, trait: (matches: string[]) => unknown) =>
+    trait(oldKeys.filter((key) => pattern.test(key))) !== trait(newKeys.filter((key) => pattern.test(key)));
   if (!before || !after) return 'adds or removes all of the text';
   if (differsIn(NEGATION, ({ length }) => length)) return 'changes a negation';
   if (differsIn(NUMBER, (numbers) => numbers.join())) return 'changes a number';

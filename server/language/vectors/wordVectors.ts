@@ -1,8 +1,10 @@
+import { lazy, memoised } from '../../collections';
+import { defined } from '../../errors';
 import { dot } from '../../numbers';
 
 const NEIGHBOURS = 12;
 const MIN_COSINE = 0.5;
-const MIN_GLIMPSE = 64;
+const GLIMPSE = 64;
 
 /** Unit vectors, one row a word. Plain data, so that it can be stored. */
 export interface VectorTable {
@@ -20,16 +22,29 @@ export function tableOf(words: string[], vectors: Float32Array[]): VectorTable {
 }
 
 export class WordVectors {
-  private readonly rows: Map<string, Float32Array>;
-  private readonly neighbours = new Map<string, string[]>();
+  /** The words closest to a word, nearest first. */
+  readonly nearest = memoised((word) => this.search(word));
+  private readonly rows: Map<string, number>;
+  private readonly width: number;
+  /** The start of each vector, packed together so that a search stays in the processor's cache. */
+  private readonly glimpses = lazy(
+    () =>
+      tableOf(
+        this.table.words,
+        this.table.words.map((word) => defined(this.of(word)).subarray(0, GLIMPSE)),
+      ).values,
+  );
 
-  constructor({ words, values }: VectorTable) {
-    const width = values.length / words.length;
-    this.rows = new Map(words.map((word, row) => [word, values.subarray(row * width, (row + 1) * width)]));
+  constructor(private readonly table: VectorTable) {
+    this.width = table.values.length / table.words.length;
+    this.rows = new Map(table.words.map((word, row) => [word, row]));
   }
 
   of(word: string): Float32Array | undefined {
-    return this.rows.get(word);
+    const row = this.rows.get(word);
+    return row === undefined
+      ? undefined
+      : this.table.values.subarray(row * this.width, (row + 1) * this.width);
   }
 
   /** The cosine. Undefined unless both words are known. */
@@ -38,25 +53,23 @@ export class WordVectors {
     return first && second && dot(first, second);
   }
 
-  /** Nearest first. */
-  nearest(word: string): string[] {
+  private search(word: string): string[] {
     const own = this.of(word);
     if (!own) return [];
-    const known = this.neighbours.get(word);
-    if (known) return known;
-    const close: { other: string; cosine: number }[] = [];
-    // A sixth of the dimensions shows most words to be far off.
-    const glimpse = own.subarray(0, Math.max(MIN_GLIMPSE, own.length / 6));
+    // A few of the dimensions show most words to be far off.
+    const glimpse = own.subarray(0, GLIMPSE);
     const bar = (dot(glimpse, glimpse) * MIN_COSINE) / 2;
-    this.rows.forEach((vector, other) => {
-      const cosine = dot(glimpse, vector) >= bar ? dot(own, vector) : 0;
-      if (cosine >= MIN_COSINE && other !== word) close.push({ other, cosine });
-    });
-    const nearest = close
+    const { words, values } = this.table;
+    const glimpses = this.glimpses();
+    const close: { other: string; cosine: number }[] = [];
+    for (let row = 0; row < words.length; row++) {
+      const cosine =
+        dot(glimpse, glimpses, row * glimpse.length) >= bar ? dot(own, values, row * this.width) : 0;
+      if (cosine >= MIN_COSINE && words[row] !== word) close.push({ other: words[row] ?? '', cosine });
+    }
+    return close
       .sort((a, b) => b.cosine - a.cosine)
       .slice(0, NEIGHBOURS)
       .map(({ other }) => other);
-    this.neighbours.set(word, nearest);
-    return nearest;
   }
 }
