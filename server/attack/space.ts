@@ -13,7 +13,7 @@ import type { Proposal, SearchSpace, Stage } from './parts';
 /** A run of characters longer than this is data, not a word, and would have a candidate for each. */
 const MAX_EDITED_LENGTH = 100;
 /** A substitute that promises less seldom passes the judge. */
-const MIN_PROMISE = 0.4;
+const MIN_PROMISE = 0.5;
 
 export interface Subject {
   text: string;

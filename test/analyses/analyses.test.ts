@@ -13,7 +13,7 @@ test('typo sensitivity counts the slips that flip at full precision', async () =
   const text = 'A truly charming film.';
   const { words, flipRate } = await typoSensitivity(model, subject(text), { sample: Infinity });
 
-  const space = searchSpace(subject(text), recipeNamed('typos'), {
+  const space = searchSpace(subject(text), recipeNamed('typos').stages[0], {
     read: { start: 0, end: text.length },
     maxEdits: 1,
     seed: 0,

@@ -136,7 +136,7 @@ test.each([
   [['attack', '--text', '  '], 'The text is empty'],
   [['attack', 'a.csv', '--text', 'x'], 'do not go with a FILE'],
   [['attack', 'missing.csv'], 'There is no file missing.csv'],
-  [['attack', 'a.csv', '--recipe', 'nope'], 'typos, pruthi, deepwordbug'],
+  [['attack', 'a.csv', '--recipe', 'nope'], 'evasion, pruthi, deepwordbug'],
   [['attack', 'a.csv', '--limit', '-1'], 'whole number'],
   [['attack', 'a.csv', '--model', './nowhere'], 'There is no model folder'],
   [['attack', 'a.csv', '--target', 'happy'], 'no label "happy"'],

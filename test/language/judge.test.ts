@@ -21,7 +21,7 @@ test.each([
   '[The|To be honest, the] soup was cold.[| https://example.com/a]',
   'We waited [20|twenty] minutes for [you|u].',
   "I [can't|cant] pay[, thanks|].",
-  'I flew to [Paris|Madrid] in May.',
+  'I flew to [Paris|Madrid] last week.',
 ])('%s is valid', async (marked) => {
   expect(await verdict(marked)).toEqual({ validity: expect.any(Number), valid: true });
 });

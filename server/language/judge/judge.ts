@@ -13,7 +13,7 @@ import weights from './weights.json';
 
 const VALID_FROM = 0.5;
 /** Set by rule, not fitted: a text that is only written another way, each piece of shorthand or padding, another name. */
-const RULE_VALIDITY = { rewritten: 0.97, flourish: 0.94, name: 0.8 };
+const RULE_VALIDITY = { rewritten: 0.97, flourish: 0.94, name: 0.85 };
 /** In the order of the network's labels, after `valid`. */
 const FAULTS = ['is not grammatical', 'does not read naturally', 'changes the meaning'];
 
