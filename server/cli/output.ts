@@ -1,4 +1,5 @@
 import { closeSync, openSync, statSync, writeSync } from 'node:fs';
+import { isatty } from 'node:tty';
 import picocolors from 'picocolors';
 import { badInput, messageOf } from '../errors';
 
@@ -14,7 +15,7 @@ export interface Output {
 export function openOutput(file: string | undefined, inputs: (string | undefined)[]): Output {
   if (file === undefined) {
     return {
-      colours: picocolors.createColors(process.stdout.isTTY && picocolors.isColorSupported),
+      colours: picocolors.createColors(isatty(process.stdout.fd) && picocolors.isColorSupported),
       write: (line) => process.stdout.write(`${line}\n`),
       close: () => undefined,
     };

@@ -19,6 +19,11 @@ test('rows shows how a file is read', async () => {
   );
 });
 
+test('piped output has no colour codes, on a CI server too', async () => {
+  const { stdout } = await cli(['rows', 'a.csv'], { ...project(), env: { CI: 'true' } });
+  expect(stdout).toContain('a.csv:4  [0]  A lovely film.');
+});
+
 test('predict judges each row by its label, and names the demonstration model', async () => {
   const { lines, stderr } = await cli(['predict', 'a.csv', '--json'], project());
   expect(lines.map(({ prediction, correct }) => [prediction, correct])).toEqual([
