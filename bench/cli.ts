@@ -11,12 +11,7 @@ import { sum } from '../server/numbers';
 const MEMORY_SAMPLE_MS = 25;
 
 function start(args: string[]) {
-  const child = spawn(process.execPath, [
-    builtFile('cli.js'),
-    ...args,
-    '--json',
-    ...(['judge', 'vectors'].includes(args[0] ?? '') ? [] : ['--no-cache']),
-  ]);
+  const child = spawn(process.execPath, [builtFile('cli.js'), ...args, '--json', '--no-cache']);
   let messages = '';
   child.stderr.on('data', (chunk: Buffer) => (messages += chunk.toString()));
   const finished = once(child, 'close').then(([status]) => {

@@ -2,7 +2,8 @@ import { LRUCache } from 'lru-cache';
 
 /** Remembers the latest answers of a pure function. Callers must not change them. */
 export function memoised<T extends object>(compute: (key: string) => T): (key: string) => T {
-  const answers = new LRUCache<string, T>({ max: 10_000, memoMethod: compute });
+  // Unlike `max`, `maxSize` allocates nothing in advance.
+  const answers = new LRUCache<string, T>({ maxSize: 10_000, sizeCalculation: () => 1, memoMethod: compute });
   return (key) => answers.memo(key);
 }
 

@@ -4,9 +4,8 @@ import { Command } from '@commander-js/extra-typings';
 import pMap from 'p-map';
 import { Language, ModelRegistry } from '../../server';
 import { downloadWithBar, tell } from '../../server/cli/terminal';
-import { defined } from '../../server/errors';
 import { changesBetween } from '../../server/language/judge/changes';
-import { fullFeatures, quickFeatures } from '../../server/language/judge/features';
+import { quickFeatures, slowFeatures } from '../../server/language/judge/features';
 import { refusalOf } from '../../server/language/judge/refusals';
 import { isTypo, typoFeatures } from '../../server/language/judge/typoFeatures';
 import { readPairs, SHARED_SET } from './pairs';
@@ -30,8 +29,11 @@ async function main(registry: ModelRegistry): Promise<void> {
     if (!change || another) return {};
     if (isTypo(change)) return { typo: typoFeatures(change) };
     if (await refusalOf(change)) return {};
-    const full = await fullFeatures(models, change, {});
-    return { full, quick: defined((await quickFeatures(models, [change], {}))[0]) };
+    const [[quick], slow] = await Promise.all([
+      quickFeatures(models, [change], {}),
+      slowFeatures(models, change, {}),
+    ]);
+    return { quick, full: { ...quick, ...slow } };
   };
   const pairs = readPairs(data).filter(({ isHeldOut }) => !isHeldOut);
   const described = await pMap(pairs, describe, { concurrency: PAIRS_AT_ONCE });

@@ -3,7 +3,7 @@ import { isEnglish } from '../language/dictionary';
 import type { Language } from '../language/language';
 import type { SubstituteOptions } from '../language/substitutes';
 import { labelIndex, type Model, type Prediction, predictionOf } from '../models/model';
-import { isEdited } from '../text/edits';
+import { editsWithin } from '../text/edits';
 import type { Span } from '../text/spans';
 import { byNaturalness, drive, type Flip, type Run } from './driver';
 import { targeted, untargeted } from './goals';
@@ -86,17 +86,14 @@ export async function attack(
   if (target === predicted) return result('skipped');
 
   const goal = target === undefined ? untargeted(predicted) : targeted(target);
-  const { stages } = recipe;
-  const best = (flips: Flip[]) => (stages.length > 1 ? varied(flips) : flips).slice(0, wanted);
+  const { stages, isMixed } = recipe;
+  const best = (flips: Flip[]) => (isMixed ? varied(flips) : flips).slice(0, wanted);
+  const without = [...(options.without ?? []), ...(leftOut?.kinds ?? [])];
+  const language = SUBSTITUTE_KINDS.every((kind) => without.includes(kind)) ? undefined : options.language;
   const found: Flip[] = [];
   let queries = 1;
   for (const stage of stages) {
-    const maxEdits = Math.min(
-      options.maxEdits ?? stage.maxEdits,
-      stages.length > 1 ? stage.maxEdits : Infinity,
-    );
-    const without = [...(options.without ?? []), ...(leftOut?.kinds ?? [])];
-    const language = SUBSTITUTE_KINDS.every((kind) => without.includes(kind)) ? undefined : options.language;
+    const maxEdits = Math.min(options.maxEdits ?? stage.maxEdits, isMixed ? stage.maxEdits : Infinity);
     const run = await drive({
       ...{ model, text, output, goal, priority, signal },
       search: stage.search,
@@ -117,9 +114,8 @@ export async function attack(
 /** Most natural first, without those that only repeat a better one's kinds of edit in the same places. */
 function varied(flips: Flip[]): Flip[] {
   const repeats = (flip: Flip, better: Flip) =>
-    flip.edits.every((edit) =>
-      isEdited({ edits: better.edits.filter(({ kind }) => kind === edit.kind) }, edit),
-    );
+    editsWithin(flip, better) &&
+    flip.edits.every(({ kind }) => better.edits.some((edit) => edit.kind === kind));
   return flips
     .toSorted(byNaturalness)
     .filter((flip, index, all) => !all.slice(0, index).some((better) => repeats(flip, better)));

@@ -6,7 +6,7 @@ import {
   predictionOf,
   type Scheduling,
 } from '../models/model';
-import { isEdited, type Variant, variantOf } from '../text/edits';
+import { editsWithin, type Variant, variantOf } from '../text/edits';
 import type { Goal } from './goals';
 import type { Query, Search, SearchSpace, Trial } from './parts';
 
@@ -153,9 +153,8 @@ export function byNaturalness(a: Flip, b: Flip): number {
 function spreadOverWords(trials: Trial[]): Trial[] {
   const leaders: Trial[] = [];
   const rest: Trial[] = [];
-  const editsSamePlaces = (a: Trial, b: Trial) => a.edits.every((edit) => isEdited(b, edit));
   for (const trial of trials) {
-    (trial.met && !leaders.some((leader) => editsSamePlaces(trial, leader)) ? leaders : rest).push(trial);
+    (trial.met && !leaders.some((leader) => editsWithin(trial, leader)) ? leaders : rest).push(trial);
   }
   return [...leaders, ...rest];
 }

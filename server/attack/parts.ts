@@ -44,7 +44,7 @@ export interface SearchSpace {
   hasSubstitutes(word: Word): boolean;
   /** Other wording for the word or a phrase that it starts, most promising first. */
   substitutesOf(word: Word): Promise<Edit[]>;
-  /** Present where only fair variants count. Each call may cost a run of a model. */
+  /** Present where only fair variants count. Each new variant may cost a run of a model. */
   fairness?: { validityOf(variant: Variant): Promise<number>; bar: number };
   /** `base` with one more edit, for each of `edits` that the constraints allow. */
   extend(base: Variant, edits: readonly Edit[]): Variant[];
@@ -79,8 +79,10 @@ export interface Recipe {
   name: string;
   summary: string;
   citation?: string;
-  /** Run in turn, each for its share of the variants. A user's limit on edits can then only lower theirs. */
+  /** Run in turn, each for its share of the variants. */
   stages: Stage[];
+  /** Whether its findings form one varied list, most natural first. A user can then only lower a stage's limit on edits. */
+  isMixed?: boolean;
   /** How many variants it looks for by default, if not one. */
   variants?: number;
 }

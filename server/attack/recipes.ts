@@ -41,6 +41,7 @@ export const RECIPES: readonly Recipe[] = [
       { ...slips, minValidity: MIN_VALIDITY, search: focused(adaptive) },
       { ...substitutions, rewrites: REWRITES },
     ],
+    isMixed: true,
     variants: 4,
   },
   {

@@ -1,3 +1,4 @@
+import { memoised } from '../collections';
 import { defined } from '../errors';
 import { judge } from '../language/judge/judge';
 import type { Language } from '../language/language';
@@ -70,6 +71,7 @@ export function searchSpace({ text, field }: Subject, stage: Stage, options: Spa
   };
   const replaceable = (word: Word) =>
     stage.substitutes && language ? replaceableAt(text, word).filter(isOpen) : [];
+  const judgementOf = memoised((variant) => judge(language, text, variant, options));
 
   return {
     words: allWords.filter(isEditable),
@@ -103,10 +105,7 @@ export function searchSpace({ text, field }: Subject, stage: Stage, options: Spa
     fairness:
       minValidity === undefined
         ? undefined
-        : {
-            bar: minValidity,
-            validityOf: async (variant) => (await judge(language, text, variant.text, options)).validity,
-          },
+        : { bar: minValidity, validityOf: async (variant) => (await judgementOf(variant.text)).validity },
     extend(base, edits) {
       if (base.edits.length >= maxEdits) return [];
       return edits

@@ -7,6 +7,7 @@ export function printingCommand(parent: Command, name: string, description: stri
     .description(description)
     .option('--limit <n>', 'only the first N examples', wholeNumberFrom(1))
     .option('--out <file>', 'write the results there')
+    .option('--no-cache', 'ignore stored results')
     .option('--json', 'print one JSON object a line');
 }
 

@@ -41,8 +41,7 @@ export function createProgram(signal: AbortSignal) {
         '--model <model>',
         "a hub id, a folder or a name from flipword.json (default: the file's binding)",
       )
-      .option('--seed <n>', 'the seed of all random choices', wholeNumberFrom(0), 0)
-      .option('--no-cache', 'ignore stored results');
+      .option('--seed <n>', 'the seed of all random choices', wholeNumberFrom(0), 0);
 
   modelCommand('attack', 'find edits that flip the answer')
     .addOption(

@@ -25,6 +25,11 @@ export function isEdited({ edits }: Pick<Variant, 'edits'>, span: Span): boolean
   return edits.some((edit) => overlaps(edit, span) || edit.start === span.start);
 }
 
+/** Whether `variant` edits no place that `other` leaves alone. */
+export function editsWithin(variant: Variant, other: Variant): boolean {
+  return variant.edits.every((edit) => isEdited(other, edit));
+}
+
 /** For example `"charming" → "charmnig"`. */
 export function describeEdits(original: string, edits: readonly Edit[]): string {
   return edits

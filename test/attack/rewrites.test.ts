@@ -29,6 +29,7 @@ const CASES = [
   ['trailing-clause', 'the soup is cold', 'the soup is cold, just so you know'],
   ['link', 'Muy bien', '@user_482 Muy bien'],
   ['name', 'I met Susan in Paris.', 'I met Priya in Paris.'],
+  ['name', 'We were in Paris in May.', 'We were in Madrid in May.'],
 ];
 
 test.each(CASES)('%s: %s', async (kind, text, expected) => {

@@ -45,8 +45,8 @@ export async function quickFeatures(
   });
 }
 
-/** The quick features, and what the models make of the changed text itself. */
-export async function fullFeatures(
+/** What the models make of the changed text itself, which costs several runs for each change. */
+export async function slowFeatures(
   models: LanguageModels,
   change: Change,
   scheduling: Scheduling,
@@ -59,16 +59,14 @@ export async function fullFeatures(
       .join(' ') +
     words +
     right.split(' ', NEAR_WORDS + 1).join(' ');
-  const [[quick], hidden, old, fresh, [oldWord, newWord, oldText, newText], oldTags, newTags] =
-    await Promise.all([
-      quickFeatures(models, [change], scheduling),
-      models.masked.read(change, MASK, scheduling),
-      models.masked.read(change, before, scheduling),
-      models.masked.read({ left: leftAfter, right }, after, scheduling),
-      models.sentences.embed([before, after, nearby(left, before), nearby(leftAfter, after)], scheduling),
-      tag(left, before, right),
-      tag(leftAfter, after, right),
-    ]);
+  const [hidden, old, fresh, [oldWord, newWord, oldText, newText], oldTags, newTags] = await Promise.all([
+    models.masked.read(change, MASK, scheduling),
+    models.masked.read(change, before, scheduling),
+    models.masked.read({ left: leftAfter, right }, after, scheduling),
+    models.sentences.embed([before, after, nearby(left, before), nearby(leftAfter, after)], scheduling),
+    tag(left, before, right),
+    tag(leftAfter, after, right),
+  ]);
 
   const likeness = (a: TokenReading[], b: TokenReading[], depth: 'middle' | 'last') =>
     cosine(pooled(a, depth), pooled(b, depth));
@@ -82,7 +80,6 @@ export async function fullFeatures(
         ),
     );
   return {
-    ...quick,
     oldDoubt: doubtOf(old.own),
     newDoubt: doubtOf(fresh.own),
     leftDoubt: doubtOf(fresh.left) - doubtOf(old.left),

@@ -4,7 +4,7 @@ import { capitalised } from '../../text/casing';
 import type { Language } from '../language';
 import { NAMES } from '../phrases';
 import { type Change, changesBetween } from './changes';
-import { fullFeatures } from './features';
+import { quickFeatures, slowFeatures } from './features';
 import { classify } from './network';
 import { flourishesIn } from './plainForm';
 import { nameKindOf, punctuationRefusalOf, refusalOf } from './refusals';
@@ -90,9 +90,11 @@ async function doubtOf(
   if (refusal) return { validity: 0, reason: refusal };
   if (!language) return { validity: 0, reason: 'cannot be judged without the helper models' };
 
-  const [validity = 0, ...faults] = classify(
-    weights.full,
-    await fullFeatures(await language.models(), change, scheduling),
-  );
+  const models = await language.models();
+  const [[quick], slow] = await Promise.all([
+    quickFeatures(models, [change], scheduling),
+    slowFeatures(models, change, scheduling),
+  ]);
+  const [validity = 0, ...faults] = classify(weights.full, { ...quick, ...slow });
   return { validity, reason: FAULTS[indexOfLargest(faults)] ?? '' };
 }

@@ -17,6 +17,7 @@ const NUMBER =
 const AUXILIARY = /^(am|is|are|was|were|has|have|had|do|does|did|will|would|can|could)$/;
 const QUESTION =
   /(^|[.!?])\s*(who|what|when|where|why|how|which|is|are|was|were|am|do|does|did|can|could|will|would|should|has|have)\b[^.!?]*\?/gi;
+const NAMED_PLACES = ['City', 'Region', 'Country'];
 const ASSISTANTS = ['alexa', 'siri', 'cortana'];
 
 const keysOf = memoised((words) => plainTokensOf(words).map(({ key }) => key));
@@ -75,8 +76,10 @@ export async function nameKindOf({ left, before, right }: Pick<Change, 'left' | 
   if (neighbours.some((neighbour) => neighbour?.isName)) return undefined;
   const { tags } = await tag(left, before, right);
   // Only a place where something happens can be another, and only if no second place ties it down.
-  const isTiedDown = async () =>
-    !/\b(in|to|from|at|near) $/i.test(left) || (await tag('', left + right, '')).tags.has('Place');
-  if (tags.has('Place') && (await isTiedDown())) return undefined;
+  if (tags.has('Place')) {
+    const others = (await tag('', `${left}town${right}`, '')).tags;
+    if (!/\b(in|to|from|at|near) $/i.test(left) || NAMED_PLACES.some((kind) => others.has(kind)))
+      return undefined;
+  }
   return (Object.keys(NAMES) as (keyof typeof NAMES)[]).find((kind) => tags.has(kind));
 }
