@@ -41,9 +41,15 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 
 /** With the part of `b` from `start`. */
 export function dot(a: Float32Array, b: Float32Array, start = 0): number {
-  let total = 0;
-  for (let index = 0; index < a.length; index++) total += (a[index] ?? 0) * (b[start + index] ?? 0);
-  return total;
+  // Two sums, so that an addition need not wait for the one before it.
+  let even = 0;
+  let odd = 0;
+  let index = 0;
+  for (const last = a.length - 1; index < last; index += 2) {
+    even += (a[index] ?? 0) * (b[start + index] ?? 0);
+    odd += (a[index + 1] ?? 0) * (b[start + index + 1] ?? 0);
+  }
+  return even + odd + (index < a.length ? (a[index] ?? 0) * (b[start + index] ?? 0) : 0);
 }
 
 export function cosine(a: Float32Array, b: Float32Array): number {

@@ -1,4 +1,4 @@
-// Fits the judge's three networks, and writes server/language/judge/weights.json.
+// Fits the judge's three networks and its word biases, and writes them to server/language/judge.
 import { writeFileSync } from 'node:fs';
 import { Command } from '@commander-js/extra-typings';
 import pMap from 'p-map';
@@ -6,8 +6,11 @@ import { Language, ModelRegistry } from '../../server';
 import { downloadWithBar, tell } from '../../server/cli/terminal';
 import { changesBetween } from '../../server/language/judge/changes';
 import { quickFeatures, slowFeatures } from '../../server/language/judge/features';
+import { classify } from '../../server/language/judge/network';
 import { refusalOf } from '../../server/language/judge/refusals';
 import { isTypo, typoFeatures } from '../../server/language/judge/typoFeatures';
+import { biasKeysOf } from '../../server/language/judge/wordBiases';
+import { fitBiases } from './biases';
 import { readPairs, SHARED_SET } from './pairs';
 import { train } from './train';
 
@@ -33,12 +36,12 @@ async function main(registry: ModelRegistry): Promise<void> {
       quickFeatures(models, [change], {}),
       slowFeatures(models, change, {}),
     ]);
-    return { quick, full: { ...quick, ...slow } };
+    return { keys: biasKeysOf(change), quick, full: { ...quick, ...slow } };
   };
   const pairs = readPairs(data).filter(({ isHeldOut }) => !isHeldOut);
   const described = await pMap(pairs, describe, { concurrency: PAIRS_AT_ONCE });
 
-  const networks = (['typo', 'quick', 'full'] as const).map((name) => {
+  const networkFor = (name: keyof typeof HIDDEN_UNITS) => {
     const samples = pairs.flatMap(({ label, set }, index) => {
       const features = described[index]?.[name];
       return features
@@ -46,9 +49,17 @@ async function main(registry: ModelRegistry): Promise<void> {
         : [];
     });
     console.log(`${name}: ${samples.length} samples`);
-    return [name, train(samples, HIDDEN_UNITS[name])];
+    return train(samples, HIDDEN_UNITS[name]);
+  };
+  const networks = { typo: networkFor('typo'), quick: networkFor('quick'), full: networkFor('full') };
+  const residuals = pairs.flatMap(({ label }, index) => {
+    const { keys, full } = described[index] ?? {};
+    return keys && full
+      ? { keys, probability: classify(networks.full, full)[0] ?? 0, isValid: label === 'valid' }
+      : [];
   });
-  writeFileSync('server/language/judge/weights.json', `${JSON.stringify(Object.fromEntries(networks))}\n`);
+  for (const [name, fitted] of Object.entries({ weights: networks, wordBiases: fitBiases(residuals) }))
+    writeFileSync(`server/language/judge/${name}.json`, `${JSON.stringify(fitted)}\n`);
 }
 
 const registry = new ModelRegistry({ download: downloadWithBar(new AbortController().signal) });

@@ -10,6 +10,7 @@ import { articleFor } from './judge/lexicalFeatures';
 import { classify } from './judge/network';
 import { isInName, refusalOf } from './judge/refusals';
 import weights from './judge/weights.json';
+import { biasOf } from './judge/wordBiases';
 import type { Language } from './language';
 import { STOP_WORDS } from './stopWords';
 import { entriesWith, replacementsOf } from './thesaurus';
@@ -19,6 +20,7 @@ import { sensesOf } from './wordnet';
 const MIN_SENSE_SHARE = 0.05;
 const MAX_RARITY = 50;
 const MAX_PHRASE_WORDS = 4;
+const FULL_ENTRY = 8;
 /** A fill is kept only if the model finds it this likely, and the vectors find it this close. */
 const MIN_FILL = { logProbability: -7, cosine: 0.35 };
 
@@ -72,7 +74,9 @@ export async function substitutesAt(
   const readings = readingsOf(before.toLowerCase());
   const candidates = new Set([
     ...readings.flatMap((reading) =>
-      relatedTo(reading, neighbours).flatMap((lemma) => inflect({ ...reading, lemma }) ?? []),
+      relatedTo(reading, neighbours, !!options.vectors).flatMap(
+        (lemma) => inflect({ ...reading, lemma }) ?? [],
+      ),
     ),
     ...(await fillsOf(models.masked, slot, options)).filter((fill) =>
       isClose(readings, readingsOf(fill), models.vectors),
@@ -97,15 +101,18 @@ export async function substitutesAt(
         end: span.end,
         replacement: leftAfter.slice(from) + after,
         kind: (before + after).includes(' ') ? 'phrase' : 'synonym',
-        promise: classify(weights.quick, features[index] ?? {})[0] ?? 0,
+        promise: classify(weights.quick, features[index] ?? {}, biasOf({ before, after }))[0] ?? 0,
       };
     })
     .sort((a, b) => b.promise - a.promise);
 }
 
 /** Lemmas of the same part of speech, from the thesaurus, WordNet's commoner senses and the vectors. */
-function relatedTo(reading: Reading, vectors: WordVectors): string[] {
-  if (STOP_WORDS.has(reading.lemma)) return [...replacementsOf(reading).keys()];
+function relatedTo(reading: Reading, vectors: WordVectors, areUsers: boolean): string[] {
+  const listed = [...replacementsOf(reading).keys()];
+  if (STOP_WORDS.has(reading.lemma)) return listed;
+  // Flipword's own vectors were fitted to the thesaurus, so they add little to a full entry.
+  const neighbours = areUsers || listed.length < FULL_ENTRY ? vectors.nearest(reading.lemma) : [];
   const synsets = sensesOf(reading)
     .filter(({ share }) => share >= MIN_SENSE_SHARE)
     .flatMap(({ synset }) => [synset, ...(reading.pos === 'a' ? synset.near.slice(0, 3) : [])]);
@@ -113,10 +120,10 @@ function relatedTo(reading: Reading, vectors: WordVectors): string[] {
   const couldStandIn = (readings: Reading[]) =>
     readings.length === 0 || readings.some(({ pos, form }) => pos === reading.pos && form === 'base');
   return [
-    ...replacementsOf(reading).keys(),
+    ...listed,
     ...entriesWith(reading).map(({ lemma }) => lemma),
     ...synsets.flatMap(({ lemmas }) => lemmas).filter((lemma) => rarityOf(lemma) <= MAX_RARITY),
-    ...vectors.nearest(reading.lemma).filter((word) => couldStandIn(readingsOf(word))),
+    ...neighbours.filter((word) => couldStandIn(readingsOf(word))),
   ];
 }
 

@@ -4,12 +4,12 @@ import type { AsyncSearching, Searching, SearchSpace, Trial } from '../parts';
 
 // The constants were set on rows that docs/benchmarks.md does not report on.
 
-const WORDS = 12;
+const WORDS = 8;
 /** The most important word gets this many substitutes, and each later one fewer. */
 const SUBSTITUTES = 30;
 const FALL_OFF = 0.3;
-/** If hiding no word goes this share of the way to the goal, a substitute hardly ever gets there. */
-const MIN_EFFECT = 0.06;
+/** If hiding no word moves it this share of the way to the goal, a substitute hardly ever gets there. */
+const MIN_EFFECT = 0.15;
 const MAX_REWRITES = 40;
 /** How many of the edits that helped are tried on top of a variant. */
 const FOLLOW_UPS = 14;
@@ -56,8 +56,8 @@ function* importantWords(space: SearchSpace, original: Trial): Searching<Word[]>
     word,
     effect: defined(probes[index]).margin - original.margin,
   }));
-  if (effects.every(({ effect }) => effect < -original.margin * MIN_EFFECT)) return [];
   const weightOf = ({ effect }: { effect: number }) => Math.max(effect, -effect / 2);
+  if (effects.every((each) => weightOf(each) < -original.margin * MIN_EFFECT)) return [];
   return effects
     .sort((a, b) => weightOf(b) - weightOf(a))
     .slice(0, WORDS)

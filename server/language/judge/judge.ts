@@ -10,6 +10,7 @@ import { flourishesIn } from './plainForm';
 import { nameKindOf, punctuationRefusalOf, refusalOf } from './refusals';
 import { isTypo, typoFeatures } from './typoFeatures';
 import weights from './weights.json';
+import { biasOf } from './wordBiases';
 
 const VALID_FROM = 0.5;
 /** Set by rule, not fitted: a text that is only written another way, each piece of shorthand or padding, another name. */
@@ -95,6 +96,6 @@ async function doubtOf(
     quickFeatures(models, [change], scheduling),
     slowFeatures(models, change, scheduling),
   ]);
-  const [validity = 0, ...faults] = classify(weights.full, { ...quick, ...slow });
+  const [validity = 0, ...faults] = classify(weights.full, { ...quick, ...slow }, biasOf(change));
   return { validity, reason: FAULTS[indexOfLargest(faults)] ?? '' };
 }

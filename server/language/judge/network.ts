@@ -17,16 +17,16 @@ export function inputsOf({ inputs }: Pick<Network, 'inputs'>, features: Features
   return inputs.map(({ name, mean, deviation }) => (Number(features[name]) - mean) / deviation);
 }
 
-export function forward({ hidden, output }: Network, inputs: number[]) {
+export function forward({ hidden, output }: Network, inputs: number[], bias = 0) {
   const layer = (rows: number[][], values: number[]) =>
     rows.map((row) => row.reduce((total, weight, index) => total + weight * (values[index] ?? 1), 0));
   const activations = layer(hidden, inputs).map(Math.tanh);
-  const logits = layer(output, activations);
+  const logits = layer(output, activations).map((logit, label) => (label === 0 ? logit + bias : logit));
   const total = logSumExp(logits);
   return { activations, probabilities: logits.map((logit) => Math.exp(logit - total)) };
 }
 
-/** The probability of each label. */
-export function classify(network: Network, features: Features): number[] {
-  return forward(network, inputsOf(network, features)).probabilities;
+/** The probability of each label. `bias` adds to the log-odds of `valid`. */
+export function classify(network: Network, features: Features, bias = 0): number[] {
+  return forward(network, inputsOf(network, features), bias).probabilities;
 }

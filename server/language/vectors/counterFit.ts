@@ -15,12 +15,15 @@ const WEIGHTS = { listed: 1.5, near: 0.3, broader: 0.3, opposite: 0.1 };
 
 type Links = Map<string, number>;
 
-/** The words that get a vector: WordNet's commoner ones, and all of the thesaurus. */
+/** The words that get a vector: WordNet's commoner ones, and the thesaurus's, except the phrases that it only offers. */
 export function vocabulary(): string[] {
   const common = [...wordNet().senses.keys()].filter(
     (word) => /^[a-z]+$/.test(word) && rarityOf(word) <= MAX_RARITY,
   );
-  return [...new Set([...common, ...thesaurus().keys()])].sort();
+  const listed = [...thesaurus()].flatMap(([word, entries]) =>
+    /^[a-z]+$/.test(word) || entries.some(({ lemma }) => lemma === word) ? word : [],
+  );
+  return [...new Set([...common, ...listed])].sort();
 }
 
 /** Pulls each word towards its synonyms and pushes it from its antonyms, after Mrkšić et al. (2016). */

@@ -4,7 +4,7 @@ import { dot } from '../../numbers';
 
 const NEIGHBOURS = 12;
 const MIN_COSINE = 0.5;
-const GLIMPSE = 64;
+const GLIMPSE = 48;
 
 /** Unit vectors, one row a word. Plain data, so that it can be stored. */
 export interface VectorTable {
