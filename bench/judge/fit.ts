@@ -54,7 +54,7 @@ async function main(registry: ModelRegistry): Promise<void> {
   const networks = { typo: networkFor('typo'), quick: networkFor('quick'), full: networkFor('full') };
   const residuals = pairs.flatMap(({ label }, index) => {
     const { keys, full } = described[index] ?? {};
-    return keys && full
+    return keys
       ? { keys, probability: classify(networks.full, full)[0] ?? 0, isValid: label === 'valid' }
       : [];
   });

@@ -44,8 +44,14 @@ export interface SearchSpace {
   hasSubstitutes(word: Word): boolean;
   /** Other wording for the word or a phrase that it starts, most promising first. */
   substitutesOf(word: Word): Promise<Edit[]>;
-  /** Present where only fair variants count. Each new variant may cost a run of a model. */
-  fairness?: { validityOf(variant: Variant): Promise<number>; bar: number };
+  /** Present where only fair variants count. */
+  fairness?: {
+    bar: number;
+    /** Each new variant may cost a run of a model. */
+    validityOf(variant: Variant): Promise<number>;
+    /** An estimate of that, at no cost. */
+    promiseOf(variant: Variant): number;
+  };
   /** `base` with one more edit, for each of `edits` that the constraints allow. */
   extend(base: Variant, edits: readonly Edit[]): Variant[];
   probe(span: Span, replacement: string): Query;

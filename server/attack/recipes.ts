@@ -12,7 +12,7 @@ import { rewording } from './searches/rewording';
 import { atEachInnerPosition, atRandomPosition, keyboardSlips } from './transformations';
 
 /** Above the judge's own line, because the variants that flip a model are more often wrong than others. */
-const MIN_VALIDITY = 0.72;
+const MIN_VALIDITY = 0.78;
 
 export const slips: Stage = {
   split: wordsOf,

@@ -14,7 +14,9 @@ import type { Proposal, SearchSpace, Stage } from './parts';
 /** A run of characters longer than this is data, not a word, and would have a candidate for each. */
 const MAX_EDITED_LENGTH = 100;
 /** A substitute that promises less seldom passes the judge. */
-const MIN_PROMISE = 0.5;
+const MIN_PROMISE = 0.58;
+/** About what the judge gives an edit that is not a substitute. */
+const USUAL_PROMISE = 0.95;
 
 export interface Subject {
   text: string;
@@ -63,7 +65,7 @@ export function searchSpace({ text, field }: Subject, stage: Stage, options: Spa
     const edits = new Map<string, Edit>();
     for (const proposal of proposals) {
       const { start, end, replacement, kind } = proposal;
-      const key = `${start} ${end} ${replacement}`;
+      const key = keyOf(proposal);
       if (!without.includes(kind) && replacement !== text.slice(start, end) && !edits.has(key))
         edits.set(key, editOf(proposal));
     }
@@ -71,6 +73,7 @@ export function searchSpace({ text, field }: Subject, stage: Stage, options: Spa
   };
   const replaceable = (word: Word) =>
     stage.substitutes && language ? replaceableAt(text, word).filter(isOpen) : [];
+  const promises = new Map<string, number>();
   const judgementOf = memoised((variant) => judge(language, text, variant, options));
 
   return {
@@ -100,12 +103,18 @@ export function searchSpace({ text, field }: Subject, stage: Stage, options: Spa
       const promising = lists
         .flat()
         .filter((substitute) => substitute.promise >= MIN_PROMISE && isOpen(substitute));
+      for (const substitute of promising) promises.set(keyOf(substitute), substitute.promise);
       return allowed(promising.sort((a, b) => b.promise - a.promise));
     },
     fairness:
       minValidity === undefined
         ? undefined
-        : { bar: minValidity, validityOf: async (variant) => (await judgementOf(variant.text)).validity },
+        : {
+            bar: minValidity,
+            validityOf: async (variant) => (await judgementOf(variant.text)).validity,
+            promiseOf: ({ edits }) =>
+              edits.reduce((product, edit) => product * (promises.get(keyOf(edit)) ?? USUAL_PROMISE), 1),
+          },
     extend(base, edits) {
       if (base.edits.length >= maxEdits) return [];
       return edits
@@ -125,4 +134,8 @@ export function searchSpace({ text, field }: Subject, stage: Stage, options: Spa
       return { text: text.slice(from, start) + replacement + text.slice(end, to), edits: [], isProbe: true };
     },
   };
+}
+
+function keyOf({ start, end, replacement }: Proposal): string {
+  return `${start} ${end} ${replacement}`;
 }

@@ -1,28 +1,28 @@
 import { defined } from '../../errors';
+import type { Variant } from '../../text/edits';
 import type { Word } from '../../text/words';
 import type { AsyncSearching, Searching, SearchSpace, Trial } from '../parts';
 
 // The constants were set on rows that docs/benchmarks.md does not report on.
 
-const WORDS = 8;
+const WORDS = 10;
 /** The most important word gets this many substitutes, and each later one fewer. */
 const SUBSTITUTES = 30;
 const FALL_OFF = 0.3;
 /** If hiding no word moves it this share of the way to the goal, a substitute hardly ever gets there. */
-const MIN_EFFECT = 0.15;
+const MIN_EFFECT = 0.08;
 const MAX_REWRITES = 40;
-/** How many of the edits that helped are tried on top of a variant. */
-const FOLLOW_UPS = 14;
-/** How many variants the judge reads in each round. */
-const JUDGEMENTS = 20;
+/** How many variants each round builds on, and how many of their combinations it tries. */
+const BASES = 30;
+const COMBINATIONS = 30;
 /** Edits add up to more than their sum, but rarely by more than this. */
-const SYNERGY = 15;
-/** The validity of a clearly fair substitute. */
-const GOOD_EDIT = 0.93;
+const SYNERGY = 10;
+/** The judge may score a variant this much above its promise. */
+const PROMISE_SLACK = 0.05;
 
 /**
  * Finds the words that the answer rests on, and tries their substitutes and every rewrite. If none flips, it
- * keeps the fair variant that came closest and adds another edit. Only variants that help are put to the judge.
+ * combines the edits that helped most, among those that promise to be fair together. The judge reads only flips.
  */
 export async function* rewording(space: SearchSpace, original: Trial): AsyncSearching {
   const words = yield* importantWords(space, original);
@@ -33,19 +33,40 @@ export async function* rewording(space: SearchSpace, original: Trial): AsyncSear
     ...rewrites,
   ];
 
-  const byMargin = (a: Trial, b: Trial) => b.margin - a.margin;
-  let trials = (yield space.extend(original, edits)).sort(byMargin);
-  let helpful = trials.filter(({ margin }) => margin > original.margin).flatMap((trial) => trial.edits);
+  // One that is past the goal here was refused by the judge, and more edits would not mend it.
+  const helping = (trials: Trial[]) =>
+    trials.filter(({ margin }) => margin > original.margin && margin < 0).sort((a, b) => b.margin - a.margin);
+  let trials = yield space.extend(original, edits);
+  const singles = helping(trials);
   for (let left = space.maxEdits - 1; left > 0 && !trials.some(({ met }) => met); left--) {
-    const isWithinReach = ({ margin }: Trial) =>
-      (margin - original.margin) * (1 + left * SYNERGY) > -original.margin;
-    const candidates = trials.filter(isWithinReach).slice(0, JUDGEMENTS);
-    const index = await firstFair(space, candidates);
-    if (index === undefined) return;
-    const doubtful = new Set(candidates.slice(0, index).flatMap((trial) => trial.edits));
-    helpful = helpful.filter((edit) => !doubtful.has(edit));
-    trials = (yield space.extend(defined(candidates[index]), helpful).slice(0, FOLLOW_UPS)).sort(byMargin);
+    trials = yield combinations(space, original, helping(trials), singles, left);
   }
+}
+
+/** Each of `bases` with one of `singles` more, by the sum of their effects. */
+function combinations(
+  space: SearchSpace,
+  original: Trial,
+  bases: Trial[],
+  singles: Trial[],
+  editsLeft: number,
+): Variant[] {
+  const { fairness } = space;
+  const mayBeFair = (variant: Variant) =>
+    !fairness || fairness.promiseOf(variant) >= fairness.bar - PROMISE_SLACK;
+  const gainOf = ({ margin }: Trial) => margin - original.margin;
+  const fairSingles = singles.filter(mayBeFair).slice(0, BASES);
+  const ranked = bases
+    .filter(mayBeFair)
+    .slice(0, BASES)
+    .flatMap((base) =>
+      fairSingles.flatMap((single) =>
+        space.extend(base, single.edits).map((variant) => ({ variant, gain: gainOf(base) + gainOf(single) })),
+      ),
+    )
+    .filter(({ variant, gain }) => mayBeFair(variant) && gain * SYNERGY * editsLeft > -original.margin)
+    .sort((a, b) => b.gain - a.gain);
+  return [...new Map(ranked.map(({ variant }) => [variant.text, variant])).values()].slice(0, COMBINATIONS);
 }
 
 /** By the effect of hiding each. A word that works against the answer matters too, but less. */
@@ -62,12 +83,4 @@ function* importantWords(space: SearchSpace, original: Trial): Searching<Word[]>
     .sort((a, b) => weightOf(b) - weightOf(a))
     .slice(0, WORDS)
     .map(({ word }) => word);
-}
-
-/** The first that would stay fair with one more good edit. */
-async function firstFair({ fairness }: SearchSpace, candidates: Trial[]): Promise<number | undefined> {
-  for (const [index, trial] of candidates.entries()) {
-    if (!fairness || (await fairness.validityOf(trial)) * GOOD_EDIT >= fairness.bar) return index;
-  }
-  return undefined;
 }
