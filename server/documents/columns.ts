@@ -1,37 +1,50 @@
 import { badInput } from '../errors';
 import { mean } from '../numbers';
-import type { Table } from './records';
+import type { Table, Value } from './records';
 
 export interface ColumnChoice {
+  /** A name, a dotted path such as `data.text`, or a number from 1. */
   textColumn?: string;
-  /** `null` says that the file has no labels. */
-  labelColumn?: string | null;
+  /** A list names one 0/1 column for each label. `null` says that the file has no labels. */
+  labelColumn?: string | string[] | null;
+  /** Two columns that a model reads together. `null` reads one text, even from a familiar pair. */
+  pair?: [string, string] | null;
   /** Columns that each row must have, for work on several texts at once. The first is the text column. */
   fields?: string[];
 }
 
 // Likeliest first.
 const TEXT_NAMES = (
-  'text sentence review review_text comment_text full_text tweet utterance message comment content ' +
+  'text texts sentence review review_text comment_text full_text tweet utterance message comment content ' +
   'body query question input prompt document feedback'
 ).split(' ');
-const LABEL_NAMES =
-  'label labels gold_label gold class target sentiment polarity intent category topic emotion y rating stars score'.split(
-    ' ',
-  );
+const LABEL_NAMES = (
+  'label labels gold_label gold class target sentiment polarity intent category topic emotion ' +
+  'is_duplicate tag choice y rating stars score'
+).split(' ');
 /** As in airline_sentiment, but not predicted_label. */
 const LABEL_SUFFIX = /(?<!(?:pred(?:icted)?|model))_(?:label|class|sentiment|intent|category)$/;
-const NOT_A_LABEL = /(?:^|_)(?:id|idx|index|split|date|time|pred|predicted|prediction)(?:_|$)/;
+const NOT_A_LABEL = /(?:^|_)(?:id|idx|index|split|date|time|at|annotator|pred|predicted|prediction)(?:_|$)/;
+/** A field within one of these is not the row's own text or label. */
+const FOREIGN_PARENT = /(?:^|\.)(?:\d+|pred\w*|model)\./i;
 
 const PAIRS = [
   ['premise', 'hypothesis'],
   ['sentence1', 'sentence2'],
+  ['sentence_1', 'sentence_2'],
+  ['sentence_a', 'sentence_b'],
   ['question1', 'question2'],
+  ['text1', 'text2'],
   ['text_a', 'text_b'],
+  ['text', 'text_pair'],
+  ['question', 'sentence'],
+  ['#1_string', '#2_string'],
 ];
-const HOW_TO_CHOOSE = 'name it with --text-column, or "textColumn" in flipword.json.';
+const ANY_TEXT_NAMES = [...TEXT_NAMES, ...PAIRS.flat()];
+export const HOW_TO_CHOOSE = 'name it with --text-column, or "textColumn" in flipword.json.';
 
-const SAMPLE_ROWS = 200;
+const SAMPLE_ROWS = 2_000;
+const MAX_COLUMNS_LISTED = 30;
 const MAX_GUESSED_LABEL_LENGTH = 40;
 const MAX_GUESSED_LABEL_WORDS = 3;
 
@@ -41,62 +54,91 @@ export function isNumber(value: string): boolean {
 
 export function isFamiliarColumn(
   name: string,
-  { textColumn, labelColumn, fields = [] }: ColumnChoice,
+  { textColumn, labelColumn, pair, fields }: ColumnChoice,
 ): boolean {
   // A column chosen by its number says nothing about whether a row is a header.
-  const chosen = [textColumn, labelColumn, ...fields].flatMap((column) =>
-    column && !isNumber(column) ? [plain(column)] : [],
-  );
-  return [...TEXT_NAMES, ...LABEL_NAMES, ...chosen].includes(plain(name));
+  const chosen = [textColumn, labelColumn, pair, fields]
+    .flat()
+    .flatMap((column) => (column && !isNumber(column) ? [plain(column)] : []));
+  return [...ANY_TEXT_NAMES, ...LABEL_NAMES, ...chosen].includes(plain(name));
 }
 
-/** Takes the user's choice, else a familiar name, else goes by what the columns hold. */
-export function chooseColumns({ columns, records }: Table, choice: ColumnChoice) {
-  const step = Math.ceil(records.length / SAMPLE_ROWS);
-  const sample = records.flatMap((record, row) =>
-    'cells' in record && row % step === 0 ? [record.cells] : [],
-  );
-  const valuesOf = (column: string) => sample.flatMap((cells) => cells.get(column)?.value.trim() || []);
+/** Whether the user chose this column for the text or, if none was chosen, its name is familiar for one. */
+export function isTextColumn(column: string, { fields, textColumn, pair }: ColumnChoice = {}): boolean {
+  const chosen = fields?.[0] ?? textColumn ?? pair?.[0];
+  return byName([column], chosen ? [plain(chosen)] : ANY_TEXT_NAMES) !== undefined;
+}
 
-  const fields = choice.fields?.map((name): [string, string] => [name, findColumn(columns, name)]);
-  const chosen = choice.fields?.[0] ?? choice.textColumn;
-  const textColumn = chosen ? findColumn(columns, chosen) : guessText(columns, valuesOf);
-  const others = columns.filter(
-    (column) => column !== textColumn && !fields?.some(([, field]) => field === column),
+export function isLabelColumn(column: string): boolean {
+  return LABEL_NAMES.includes(plain(column));
+}
+
+/** Rows from all through a file, which may be sorted. */
+export function sampleOf<Row>(rows: Row[]): Row[] {
+  const step = Math.ceil(rows.length / SAMPLE_ROWS);
+  return rows.filter((_, index) => index % step === 0);
+}
+
+/** Takes the user's choice, else the format's, else a familiar name, else goes by what the columns hold. */
+export function chooseColumns({ columns, records, defaults = {} }: Table, choice: ColumnChoice) {
+  const sample = sampleOf(records.filter((record) => 'get' in record));
+  const valuesOf = (column: string) => sample.map(({ get }) => get(column));
+  const find = (name: string) => findColumn(columns, name);
+
+  const fields = choice.fields?.map((name): [string, string] => [name, find(name)]);
+  const chosenText = fields?.[0]?.[1] ?? (choice.textColumn ? find(choice.textColumn) : undefined);
+  const likelyPair: ColumnChoice['pair'] = choice.pair
+    ? [find(choice.pair[0]), find(choice.pair[1])]
+    : (defaults.pair ?? familiarPair(columns));
+  const impliedText = [defaults.textColumn, likelyPair?.[1]].find(
+    (column) => column && (!choice.pair || likelyPair?.includes(column)),
   );
-  if (choice.labelColumn === null) return { textColumn, fields };
-  const labelColumn = choice.labelColumn
-    ? findColumn(columns, choice.labelColumn)
-    : guessLabel(others, valuesOf);
-  return { textColumn, labelColumn, fields };
+  const textColumn = chosenText ?? impliedText ?? guessText(columns, (column) => textsIn(valuesOf(column)));
+  const pair = !fields && choice.pair !== null && likelyPair?.includes(textColumn) ? likelyPair : undefined;
+  if (choice.pair && !fields && pair?.[0] === pair?.[1])
+    throw badInput(`A pair is two different columns, and "${textColumn}", the text, must be one of them.`);
+
+  const taken = [textColumn, ...(likelyPair ?? []), ...(fields ?? []).map(([, column]) => column)];
+  const others = columns.filter((column) => !taken.includes(column));
+  const chooseLabel = ({ labelColumn }: ColumnChoice) => {
+    if (labelColumn === null) return undefined;
+    if (labelColumn) return typeof labelColumn === 'string' ? find(labelColumn) : labelColumn.map(find);
+    return (
+      others.find((column) => column === defaults.labelColumn) ??
+      guessLabel(others, (column) => textsIn(valuesOf(column).flat()))
+    );
+  };
+  return { textColumn, labelColumn: chooseLabel(choice), pair, fields };
+}
+
+function textsIn(values: Value[]): string[] {
+  return values.flatMap((value) => (typeof value === 'string' && value.trim()) || []);
+}
+
+function familiarPair(columns: string[]): [string, string] | undefined {
+  for (const names of PAIRS) {
+    const [first, second] = names.map((name) => byName(columns, [name]));
+    if (first && second) return [first, second];
+  }
+  return undefined;
 }
 
 type ValuesOf = (column: string) => string[];
 
 function guessText(columns: string[], valuesOf: ValuesOf): string {
-  const pair = PAIRS.map((names) => names.flatMap((name) => byName(columns, [name]) ?? [])).find(
-    ({ length }) => length > 1,
-  );
-  if (pair) {
-    throw badInput(
-      `"${pair.join('" and "')}" are a sentence pair, and Flipword gives a model one text. If yours reads just one of them, ${HOW_TO_CHOOSE}`,
-    );
-  }
   const wordy = columns.filter((column) => valuesOf(column).some((value) => /\p{L}/u.test(value)));
   const meanWords = (column: string) =>
     mean(valuesOf(column).map((value) => value.split(' ').length + value.length / 100));
+  const empty = columns.filter((column) => isTextColumn(column) && valuesOf(column).length === 0);
   const guess =
     byName(wordy, TEXT_NAMES) ??
-    byName(
-      columns.filter((column) => valuesOf(column).length === 0),
-      TEXT_NAMES,
-    ) ??
+    byName(empty, TEXT_NAMES) ??
     wordy
+      .map((column) => ({ column, words: meanWords(column) }))
       .filter(
-        (column) =>
-          meanWords(column) >= 3 || !(LABEL_NAMES.includes(plain(column)) || NOT_A_LABEL.test(plain(column))),
+        ({ column, words }) => words >= 3 || !(isLabelColumn(column) || NOT_A_LABEL.test(plain(column))),
       )
-      .sort((a, b) => meanWords(b) - meanWords(a))[0] ??
+      .sort((a, b) => b.words - a.words)[0]?.column ??
     byName(columns, TEXT_NAMES);
   if (!guess) throw badInput(`No column holds text. If one does, ${HOW_TO_CHOOSE}`);
   return guess;
@@ -106,12 +148,17 @@ function guessText(columns: string[], valuesOf: ValuesOf): string {
 function guessLabel(columns: string[], valuesOf: ValuesOf): string | undefined {
   const named = byName(columns, LABEL_NAMES) ?? columns.find((column) => LABEL_SUFFIX.test(plain(column)));
   if (named) return named;
-  const candidates = columns.filter((column) => {
+  const possible = columns.filter(
+    (column) => !NOT_A_LABEL.test(plain(column)) && !FOREIGN_PARENT.test(column),
+  );
+  const candidates = possible.filter((column) => {
     const values = valuesOf(column);
+    // In a short file of bare [text, label] rows, no label need come twice. An id would have digits.
+    const isBareLabel =
+      possible.length === 1 && isNumber(column) && !values.some((value) => /\d/.test(value));
     return (
       values.length > 0 &&
-      !NOT_A_LABEL.test(plain(column)) &&
-      new Set(values).size <= Math.max(2, values.length * 0.7) &&
+      (isBareLabel || new Set(values).size <= Math.max(2, values.length * 0.7)) &&
       values.every(
         (value) =>
           value.length <= MAX_GUESSED_LABEL_LENGTH && value.split(' ').length <= MAX_GUESSED_LABEL_WORDS,
@@ -122,15 +169,25 @@ function guessLabel(columns: string[], valuesOf: ValuesOf): string | undefined {
 }
 
 function findColumn(columns: string[], wanted: string): string {
-  const found = columns.includes(wanted)
+  // `answers.0` is the first in the list `answers`.
+  const found = [wanted, wanted.replace(/\.\d+$/, '')].some((name) => columns.includes(name))
     ? wanted
     : (byName(columns, [plain(wanted)]) ?? columns[Number(wanted) - 1]);
-  if (!found) throw badInput(`There is no column "${wanted}". Choose one of: ${columns.join(', ')}.`);
-  return found;
+  if (found) return found;
+  const listed = columns.slice(0, MAX_COLUMNS_LISTED).join(', ');
+  const more = columns.length > MAX_COLUMNS_LISTED ? ` and ${columns.length - MAX_COLUMNS_LISTED} more` : '';
+  throw badInput(`There is no column "${wanted}". Choose one of: ${listed}${more}.`);
 }
 
+/** The column with the earliest of `names`, else the nested field. */
 function byName(columns: string[], names: string[]): string | undefined {
-  return names.flatMap((name) => columns.filter((column) => plain(column) === name))[0];
+  const lastPart = (column: string) => (FOREIGN_PARENT.test(column) ? '' : column.replace(/.*\./, ''));
+  for (const nameOf of [String, lastPart]) {
+    const plainNames = columns.map((column) => plain(nameOf(column)));
+    const name = names.find((known) => plainNames.includes(known));
+    if (name) return columns[plainNames.indexOf(name)];
+  }
+  return undefined;
 }
 
 /** "Review Text", "reviewText" and "review_text" are one name. */

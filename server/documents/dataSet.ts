@@ -1,27 +1,40 @@
-import path from 'node:path';
-import { badInput, defined } from '../errors';
+import { badInput } from '../errors';
 import type { Span } from '../text/spans';
+import { type Cell, partOfCell, plainCell, spanOfUnits } from './cells';
 import { chooseColumns, type ColumnChoice } from './columns';
-import { DELIMITERS, readDelimited } from './delimited';
-import { readJsonLines } from './jsonLines';
-import { readPlainText } from './plainText';
-import { type Cell, type RawRecord, sourceOffsets, type Table } from './records';
+import { MAX_ROW_LENGTH, MAX_TEXT_LENGTH, tooLong } from './limits';
+import { headOf } from './lines';
+import { type LineReader, readerFor, viewedFormat } from './reader';
+import type { Entity, RawRecord, SoundRecord, Table } from './records';
 
-export const MAX_TEXT_LENGTH = 100_000;
+export { isDataFile } from './reader';
+
+/** How data sets mark a row that has no label. */
+export const UNLABELLED = '-1';
 
 export interface Example {
   /** From 0. Broken rows count; the header and blank rows do not. */
   row: number;
+  /** What a model should see, without the format's syntax. */
   text: string;
   /** The column that `text` came from. */
   field: string;
-  /** Each text by the name that it was asked for, where several were. */
+  /** Each text by the name that it was asked for, or a pair's by their columns. */
   fields?: Record<string, string>;
-  /** As the file spells it. */
+  /** The two columns that a model reads together, in order. */
+  pair?: [string, string];
+  /** As the file spells it. Several are joined with ", ", and an empty list is "none". */
   label: string | null;
+  /** Spans of `text` that are never edited. */
+  entities?: Entity[];
+  /** The row's whole text, where `text` is a selected part of it. */
+  partOf?: string;
+  /** Where `text` starts in `partOf`. */
+  partStart?: number;
   /** The whole row in the source. */
   span: Span;
-  cell: Cell;
+  /** For `locate` and write-back. A text that is not a row has none. */
+  record?: SoundRecord;
 }
 
 export interface BrokenRow {
@@ -34,90 +47,121 @@ export interface DataSet {
   source: string;
   examples: Example[];
   brokenRows: BrokenRow[];
+  /** A short name for people, such as "Rasa NLU". */
+  format: string;
+  /** Whether the file is plainly a data set, and not, say, settings or notes. */
+  isRecognised: boolean;
+  /** All that could be chosen. */
+  columns: string[];
   textColumn?: string;
-  labelColumn?: string;
+  labelColumn?: string | string[];
+  pair?: [string, string];
   fields?: [name: string, column: string][];
+  /** Why no rows were found in a JSON or YAML file. */
+  whyEmpty?: string;
+  /** How `source` was read, which write-back needs. A piece of a stream has none. */
+  readAs?: { fileName: string; choice: ColumnChoice };
 }
 
-type Reader = (source: string, choice: ColumnChoice) => Table;
-
-const READERS = new Map<string, Reader>([
-  ['.csv', (source, choice) => readDelimited(source, DELIMITERS, choice)],
-  ['.tsv', (source, choice) => readDelimited(source, ['\t'], choice)],
-  ['.jsonl', readJsonLines],
-  ['.ndjson', readJsonLines],
-  ['.txt', readPlainText],
-]);
-
-export function isDataFile(fileName: string): boolean {
-  return READERS.has(path.extname(fileName).toLowerCase());
-}
-
-export function readerFor(fileName: string): Reader {
-  const reader = READERS.get(path.extname(fileName).toLowerCase());
-  if (!reader)
-    throw badInput(
-      `Flipword cannot read ${path.basename(fileName)}. Save it as ${[...READERS.keys()].join(', ')}.`,
-    );
-  return reader;
-}
+/** What holds for all the rows of a file. */
+type Outline = Omit<DataSet, 'source' | 'examples' | 'brokenRows'>;
 
 /** Reads `source` in the format that `fileName` ends with. A broken row never stops the others. */
 export function parseDataSet(source: string, fileName: string, choice: ColumnChoice = {}): DataSet {
-  const table = readerFor(fileName)(source, choice);
-  const columns = table.records.some((record) => 'cells' in record)
-    ? chooseColumns(table, choice)
-    : undefined;
-  const dataSet: DataSet = { source, examples: [], brokenRows: [], ...columns };
-  table.records.forEach((record, row) => {
-    const outcome = exampleOf(record, row, dataSet);
+  const reader = readerFor(fileName, source);
+  const readAs = { fileName, choice };
+  if ('whole' in reader) {
+    const table = reader.whole(source, choice);
+    return dataSetOf(source, table.records, { ...outlineOf(table, fileName, choice), readAs });
+  }
+  const head = headOf(source);
+  const { outline, records, split } = readHead(head, reader.lines, fileName, choice);
+  return dataSetOf(source, head === source ? records : split(source, true).records, { ...outline, readAs });
+}
+
+export function readHead(head: string, read: LineReader, fileName: string, choice: ColumnChoice) {
+  const layout = read(head, choice);
+  const { records } = layout.newSplitter()(head, true);
+  return {
+    outline: outlineOf({ ...layout, records }, fileName, choice),
+    records,
+    split: layout.newSplitter(),
+  };
+}
+
+function outlineOf(table: Table, fileName: string, choice: ColumnChoice): Outline {
+  const { format, isRecognised, columns, whyEmpty, records } = table;
+  const chosen = records.some((record) => 'get' in record) ? chooseColumns(table, choice) : undefined;
+  return { format: viewedFormat(fileName) ?? format, isRecognised, columns, whyEmpty, ...chosen };
+}
+
+export function dataSetOf(source: string, records: RawRecord[], outline: Outline, firstRow = 0): DataSet {
+  const dataSet: DataSet = { source, examples: [], brokenRows: [], ...outline };
+  const { textColumn = 'text', pair } = outline;
+  const fields = outline.fields ?? pair?.map((column): [string, string] => [column, column]);
+  const textColumns = fields?.map(([, column]) => column) ?? [textColumn];
+  records.forEach((record, index) => {
+    const row = firstRow + index;
+    const outcome = 'fault' in record ? record.fault : exampleOf(record, row);
     if (typeof outcome === 'string')
       dataSet.brokenRows.push({ row, span: record.span, message: `This row ${outcome}` });
     else dataSet.examples.push(outcome);
   });
   return dataSet;
+
+  /** The example, or what is wrong with its row. */
+  function exampleOf(record: SoundRecord, row: number): Example | string {
+    const { span, get, entities } = record;
+    if (span.end - span.start > MAX_ROW_LENGTH)
+      return `has ${tooLong(span.end - span.start, MAX_ROW_LENGTH)}`;
+    for (const column of textColumns) {
+      const text = get(column) ?? '';
+      if (typeof text !== 'string') return `has a list in "${column}". Make it one text.`;
+      if (!text.trim()) return `has no text in "${column}". Write some, or remove the row.`;
+      if (text.length > MAX_TEXT_LENGTH) return `has ${tooLong(text.length, MAX_TEXT_LENGTH)}`;
+    }
+    const label = labelOf(record, outline.labelColumn);
+    if (typeof label === 'object') return label.fault;
+    const text = String(get(textColumn));
+    const example: Example = { row, text, field: textColumn, label: label || null, span, record };
+    if (fields)
+      example.fields = Object.fromEntries(fields.map(([name, column]) => [name, String(get(column))]));
+    if (pair) example.pair = pair;
+    if (entities?.length && textColumn === 'text') example.entities = entities;
+    return example;
+  }
 }
 
-/** The example, or what is wrong with its row. */
-function exampleOf(
-  record: RawRecord,
-  row: number,
-  { textColumn = '', labelColumn, fields }: DataSet,
-): Example | string {
-  if ('fault' in record) return record.fault;
-  const textOf = (column: string) => record.cells.get(column)?.value ?? '';
-  for (const column of fields?.map(([, column]) => column) ?? [textColumn]) {
-    if (!textOf(column).trim()) return `has no text in "${column}". Write some, or remove the row.`;
-    if (textOf(column).length > MAX_TEXT_LENGTH) return `has ${tooLong(textOf(column))}`;
+const ON = /^(1(\.0+)?|true|yes)$/i;
+const OFF = /^(0(\.0+)?|false|no|)$/i;
+
+/** Empty for an unlabelled row. */
+function labelOf({ get }: SoundRecord, labelColumn: DataSet['labelColumn']): string | { fault: string } {
+  if (labelColumn === undefined) return '';
+  if (typeof labelColumn === 'string') {
+    const label = get(labelColumn) ?? '';
+    return typeof label === 'string' ? label.trim() : label.join(', ') || 'none';
   }
-  const cell = defined(record.cells.get(textColumn));
-  const label = labelColumn === undefined ? '' : textOf(labelColumn).trim();
-  const example: Example = {
-    row,
-    text: cell.value,
-    field: textColumn,
-    label: label || null,
-    span: record.span,
-    cell,
-  };
-  if (fields) example.fields = Object.fromEntries(fields.map(([name, column]) => [name, textOf(column)]));
-  return example;
+  const flags = labelColumn.map((column) => ({ column, flag: String(get(column) ?? '').trim() }));
+  if (flags.every(({ flag }) => flag === '' || Number(flag) === -1)) return flags[0]?.flag ?? '';
+  const odd = flags.find(({ flag }) => !ON.test(flag) && !OFF.test(flag));
+  if (odd) return { fault: `has "${odd.flag}" in "${odd.column}". Write 0 or 1 in each label column.` };
+  return flags.flatMap(({ column, flag }) => (ON.test(flag) ? column : [])).join(', ') || 'none';
 }
 
 /** An example for a text that is not a row: a selection, or a command-line argument. */
 export function looseExample(text: string, label: string | null = null, start = 0): Example {
   if (!text.trim()) throw badInput('The text is empty. Give a sentence to work on.');
-  if (text.length > MAX_TEXT_LENGTH) throw badInput(`The text has ${tooLong(text)}`);
-  const span = { start, end: start + text.length };
-  return { row: 0, text, field: 'text', label, span, cell: { value: text, start, escaping: 'none' } };
+  if (text.length > MAX_TEXT_LENGTH) throw badInput(`The text has ${tooLong(text.length, MAX_TEXT_LENGTH)}`);
+  return { row: 0, text, field: 'text', label, span: { start, end: start + text.length } };
+}
+
+export function cellOf(source: string, { record, field, span, text, partStart = 0 }: Example): Cell {
+  const whole = record?.cellOf(field, source) ?? plainCell(source, span);
+  return partOfCell(whole, { start: partStart, end: partStart + text.length });
 }
 
 /** Where a span of the example's text is written in the source. */
-export function locate(source: string, { cell }: Example, { start, end }: Span): Span {
-  const offsets = sourceOffsets(source, cell);
-  return { start: defined(offsets[start]), end: defined(offsets[end]) };
-}
-
-function tooLong(text: string): string {
-  return `${text.length.toLocaleString('en')} characters, over the limit of ${MAX_TEXT_LENGTH.toLocaleString('en')}. Split it.`;
+export function locate(source: string, example: Example, span: Span): Span {
+  return spanOfUnits(cellOf(source, example).units, span);
 }

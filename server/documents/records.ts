@@ -1,35 +1,44 @@
 import type { Span } from '../text/spans';
+import type { Cell, Change } from './cells';
 
-/** One value of a file, decoded, and where it is written. */
-export interface Cell {
-  value: string;
-  /** The source offset of the value's first character, past any opening quote. */
-  start: number;
-  escaping: 'none' | 'doubled-quotes' | 'json';
+export interface Entity extends Span {
+  type: string;
 }
 
-/** One row of a file: its cells by column name, or why it cannot be read. */
-export type RawRecord = { span: Span } & ({ cells: Map<string, Cell> } | { fault: string });
+/** Only a label may be a list. */
+export type Value = string | string[] | undefined;
 
-export interface Table {
+/** A row that could be read. Few rows are ever located, so a cell is worked out on demand. */
+export interface SoundRecord {
+  span: Span;
+  get: (column: string) => Value;
+  cellOf: (column: string, source: string) => Cell;
+  /** Of the column "text". */
+  entities?: Entity[];
+  /** Adds `copy` as the next row. Without this, it goes on the next line. */
+  append?: (copy: string) => Change;
+}
+
+export type RawRecord = SoundRecord | { span: Span; fault: string };
+
+/** What a reader learns about a file as a whole. */
+export interface Layout {
+  format: string;
+  isRecognised: boolean;
   columns: string[];
+  /** The columns that the format itself implies. */
+  defaults?: { textColumn?: string; labelColumn?: string; pair?: [string, string] };
+}
+
+export interface Table extends Layout {
   records: RawRecord[];
+  whyEmpty?: string;
 }
 
-/** The source offset of each UTF-16 unit of the cell's value, and then of its end. */
-export function sourceOffsets(source: string, { value, start, escaping }: Cell): number[] {
-  const offsets = [start];
-  for (let position = start; offsets.length <= value.length; offsets.push(position)) {
-    if (escaping === 'json' && source[position] === '\\') position += source[position + 1] === 'u' ? 6 : 2;
-    else position += escaping === 'doubled-quotes' && source[position] === '"' ? 2 : 1;
-  }
-  return offsets;
-}
+/** Takes a file in pieces that end with a line. What follows `end` is an unfinished row, and must come again. */
+export type Splitter = (piece: string, isLast: boolean) => { records: RawRecord[]; end: number };
 
-/** The lines that are not blank, without the white space around them. */
-export function filledLines(source: string): (Span & { text: string })[] {
-  return Array.from(source.matchAll(/\S[^\r\n]*/g), ({ index, 0: line }) => {
-    const text = line.trimEnd();
-    return { text, start: index, end: index + text.length };
-  });
+/** A format that can be read a piece at a time, once the head of the file has shown its layout. */
+export interface LineLayout extends Layout {
+  newSplitter: () => Splitter;
 }

@@ -1,7 +1,7 @@
 import { badInput } from '../errors';
 import { contains, overlaps, type Span } from '../text/spans';
-import { type DataSet, type Example, looseExample } from './dataSet';
-import { sourceOffsets } from './records';
+import { shifted } from './cells';
+import { cellOf, type DataSet, type Example, locate, looseExample } from './dataSet';
 
 /**
  * What the user means by a cursor or a selection: the row there, or the part of its text that is selected.
@@ -16,7 +16,19 @@ export function exampleAt(source: string, dataSet: DataSet | undefined, selectio
 
   const broken = brokenRows.find(touches);
   if (broken && isCursor) throw badInput(broken.message);
-  const [example, another] = examples.filter(touches);
+  const [touched, another] = examples.filter(touches);
+  // A SQuAD context lies outside the rows that share it.
+  const nearest = touched
+    ? [touched]
+    : [
+        examples.find(({ span }) => span.start > selection.start),
+        examples.findLast(({ span }) => span.end < selection.start),
+      ];
+  const example =
+    nearest
+      .flatMap((row) => (row ? sidesOf(row) : []))
+      .find((side) => contains(locate(source, side, { start: 0, end: side.text.length }), selection)) ??
+    touched;
   if (example && !another && (isCursor || selected.trim()))
     return isCursor ? example : partOf(source, example, selection);
 
@@ -25,27 +37,35 @@ export function exampleAt(source: string, dataSet: DataSet | undefined, selectio
       `There is nothing to attack here. Select some text${dataSet ? ', or put the cursor in a row' : ''}.`,
     );
   }
-  if (example && example.cell.value.length < example.span.end - example.span.start) {
+  if (example && example.text.length < example.span.end - example.span.start) {
     throw badInput('The selection covers several rows. Select within one row, or just put the cursor in it.');
   }
   return looseExample(selected, null, selection.start);
 }
 
+/** A pair's row with each of its fields as the attacked one. */
+function sidesOf(example: Example): Example[] {
+  return (example.pair ?? []).map((field) =>
+    field === example.field ? example : { ...example, field, text: example.fields?.[field] ?? '' },
+  );
+}
+
 function partOf(source: string, example: Example, selection: Span): Example {
-  const offsets = sourceOffsets(source, example.cell);
-  const first = offsets.findIndex((offset) => offset >= selection.start);
-  const last = offsets.findLastIndex((offset) => offset <= selection.end);
-  const text = first < 0 ? '' : example.text.slice(first, Math.max(first, last));
+  const { units } = cellOf(source, example);
+  const isSelected = (unit: Span) => contains(selection, unit);
+  const part = { start: Math.max(0, units.findIndex(isSelected)), end: units.findLastIndex(isSelected) + 1 };
+  const text = example.text.slice(part.start, part.end);
   const selected = source.slice(selection.start, selection.end);
   // Words in another cell are meant as they are. A lone label or id only points at its row.
   if (!text.trim() && /\p{L}\S* +\S*\p{L}/u.test(selected))
     return looseExample(selected, null, selection.start);
   if (!text.trim() || text.trim() === example.text.trim()) return example;
+  const entities = example.entities
+    ?.filter((entity) => overlaps(entity, part))
+    .map(({ type, start, end }) =>
+      shifted({ type, start: Math.max(start, part.start), end: Math.min(end, part.end) }, -part.start),
+    );
+  const fields = example.pair ? { ...example.fields, [example.field]: text } : example.fields;
   // The row's label describes the whole text, so a part has none.
-  return {
-    ...example,
-    text,
-    label: null,
-    cell: { ...example.cell, value: text, start: offsets[first] ?? 0 },
-  };
+  return { ...example, text, fields, entities, label: null, partOf: example.text, partStart: part.start };
 }

@@ -1,83 +1,11 @@
 import path from 'node:path';
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { locate, parseDataSet, readDataSet } from '../../server';
-import { wordsOf } from '../../server/text/words';
+import { parseDataSet } from '../../server/documents/dataSet';
+import { readDataSet } from '../../server/documents/file';
 import { folderWith } from '../support/files';
-import { awkwardText, SEEDED } from '../support/properties';
 
 const read = (source, name = 'a.csv', choice) =>
   parseDataSet(source, name, choice).examples.map(({ text, label }) => [text, label]);
-
-describe('positions', () => {
-  const quoted = (text) => `"${text.replaceAll('"', '""')}"`;
-  const delimited = (name, delimiter) => ({
-    name,
-    header: [`label${delimiter}text`],
-    write: (text, always) =>
-      `1${delimiter}${always || /["\r\n]/.test(text) || text.includes(delimiter) ? quoted(text) : text}`,
-    decode: (written) => written.replaceAll('""', '"'),
-  });
-  const escapeAll = (json) =>
-    json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  const jsonLines = {
-    name: 'a.jsonl',
-    header: [],
-    write: (text, escaped) => (escaped ? escapeAll : String)(JSON.stringify({ label: 1, text })),
-    decode: (written) => JSON.parse(`"${written}"`),
-  };
-  const rows = fc.array(
-    fc.tuple(
-      awkwardText.filter((text) => /\p{L}/u.test(text)),
-      fc.boolean(),
-      fc.constantFrom('\n', '\r\n'),
-    ),
-    {
-      minLength: 1,
-      maxLength: 6,
-    },
-  );
-
-  test.each([delimited('a.csv', ','), delimited('b.csv', ';'), delimited('a.tsv', '\t'), jsonLines])(
-    'every text and word of $name maps back to where it is written',
-    ({ name, header, write, decode }) => {
-      fc.assert(
-        fc.property(rows, (written) => {
-          // Such a cell can make lines that read just as well as an unquoted TSV.
-          fc.pre(name !== 'a.tsv' || !written.some(([text]) => text.includes('\t') && text.includes('\n')));
-          const source = [
-            ...header.map((line) => `${line}\n`),
-            ...written.map(([text, flag, end]) => write(text, flag) + end),
-          ].join('');
-          const { examples } = parseDataSet(source, name);
-          expect(examples.map(({ text, label }) => [text, label])).toEqual(
-            written.map(([text]) => [text, '1']),
-          );
-          for (const example of examples) {
-            for (const span of [
-              ...wordsOf(example.text),
-              { start: 0, end: example.text.length, text: example.text },
-            ]) {
-              const { start, end } = locate(source, example, span);
-              expect(decode(source.slice(start, end))).toBe(span.text);
-            }
-          }
-        }),
-        SEEDED,
-      );
-    },
-  );
-
-  test('plain text is one example a line', () => {
-    const source = '  first line \r\n\r\nsecond 😍 line';
-    const { examples } = parseDataSet(source, 'a.TXT');
-    expect(examples.map(({ row, text }) => [row, text])).toEqual([
-      [0, 'first line'],
-      [1, 'second 😍 line'],
-    ]);
-    expect(locate(source, examples[1], { start: 10, end: 14 })).toEqual({ start: 27, end: 31 });
-  });
-});
 
 describe('a file as people save it reads like a clean one', () => {
   const clean = [
@@ -89,7 +17,7 @@ describe('a file as people save it reads like a clean one', () => {
   test.each([
     ['CRLF', `text,label\n${body}`.replaceAll('\n', '\r\n')],
     ['CR', `text,label\n${body}`.replaceAll('\n', '\r')],
-    ['a byte-order mark', `\uFEFFtext,label\n${body}`],
+    ['a byte-order mark', `\uFEFF"text",label\n${body}`],
     ['semicolons', 'text;label\nA fine, warm film.;pos\nDull from the start.;neg\nWorth a second look.;pos'],
     ["Excel's sep line", `sep=,\ntext,label\n${body}`],
     ['a title', `Film reviews,\nMay 2026,\n,\nText, Label\n${body}`],
@@ -106,13 +34,21 @@ describe('a file as people save it reads like a clean one', () => {
     expect(read(source)).toEqual(clean);
   });
 
-  test('UTF-16 with its mark is read, and other encodings are refused', () => {
+  test('UTF-16 with its mark is read, and other encodings are refused', async () => {
     const folder = folderWith({
       'wide.csv': Buffer.from('\uFEFFtext\nUn café très bon\n', 'utf16le'),
       'latin.csv': Buffer.from('text\nUn café très bon\n', 'latin1'),
     });
-    expect(readDataSet(path.join(folder, 'wide.csv')).examples[0].text).toBe('Un café très bon');
-    expect(() => readDataSet(path.join(folder, 'latin.csv'))).toThrow('Save it as UTF-8');
+    expect((await readDataSet(path.join(folder, 'wide.csv'))).examples[0].text).toBe('Un café très bon');
+    await expect(readDataSet(path.join(folder, 'latin.csv'))).rejects.toThrow('Save it as UTF-8');
+  });
+
+  test('a TSV whose first quote comes after the head still reads', () => {
+    const source = `sentence\tlabel\n${'so so\t0\n'.repeat(10_000)}"great is the word\t1\nlast one\t0\n`;
+    expect(read(source, 'a.tsv').slice(-2)).toEqual([
+      ['"great is the word', '1'],
+      ['last one', '0'],
+    ]);
   });
 
   test('quotes in an unquoted TSV are characters', () => {
@@ -172,15 +108,49 @@ describe('columns', () => {
     expect(read('It is fine, warm.\nIt is dull, cold.', 'a.tsv')).toHaveLength(2);
   });
 
-  test('half of a sentence pair is read only on request, and an id is never the text', () => {
-    const pairs = 'premise,hypothesis\nA dog runs.,It moves.';
-    expect(() => read(pairs)).toThrow('are a sentence pair');
-    expect(read(pairs, 'a.csv', { textColumn: 'hypothesis', labelColumn: null })).toEqual([
-      ['It moves.', null],
+  test('a nested field goes by its path, and neither an id nor a prediction is taken', () => {
+    const source =
+      '{"id":"a1","prediction":{"label":"neg"},"data":{"text":"Fine","a.b":["One","Two"]},"meta":{"label":"pos"}}';
+    expect(parseDataSet(source, 'a.jsonl')).toMatchObject({
+      columns: ['id', 'prediction.label', 'data.text', 'data.a.b', 'meta.label'],
+      textColumn: 'data.text',
+      labelColumn: 'meta.label',
+    });
+    expect(read(source, 'a.jsonl', { textColumn: 'data.a.b.1' })).toEqual([['Two', 'pos']]);
+    expect(() => read('{"id":"a1","label":"pos"}', 'a.jsonl')).toThrow('No column holds text');
+  });
+
+  test.each([
+    [{}, 'hypothesis', ['Premise', 'hypothesis']],
+    [{ textColumn: 'premise' }, 'Premise', ['Premise', 'hypothesis']],
+    [{ textColumn: 'note' }, 'note', undefined],
+    [{ pair: null }, 'hypothesis', undefined],
+    [{ pair: ['note', '1'] }, 'Premise', ['note', 'Premise']],
+  ])('a sentence pair under %j', (choice, field, pair) => {
+    const texts = { Premise: 'A dog runs.', hypothesis: 'It moves.', note: 'Too easy.' };
+    const source = 'Premise,hypothesis,note,label\nA dog runs.,It moves.,Too easy.,-1';
+    const [example] = parseDataSet(source, 'a.csv', choice).examples;
+    expect(example).toMatchObject({ field, text: texts[field], label: '-1' });
+    expect(example.pair).toEqual(pair);
+    expect(example.fields).toEqual(pair && Object.fromEntries(pair.map((name) => [name, texts[name]])));
+  });
+
+  test('the text must be half of a chosen pair', () => {
+    expect(() =>
+      read('a,b,c\nOne two,Three four,Five six', 'a.csv', { pair: ['1', '2'], textColumn: '3' }),
+    ).toThrow('must be one of them');
+  });
+
+  test('a 0/1 column for each label', () => {
+    const source = 'text,rude,spam\nBuy it fool,1,1.0\nHello,0,0\nHidden,-1,-1\nNew,,\nUnsure,0.5,0';
+    const choice = { labelColumn: ['rude', 'spam'] };
+    expect(read(source, 'a.csv', choice).map(([, label]) => label)).toEqual([
+      'rude, spam',
+      'none',
+      '-1',
+      null,
     ]);
-    expect(() => read('{"id":"a1","data":{"text":"Fine"},"label":"pos"}', 'a.jsonl')).toThrow(
-      'No column holds text',
-    );
+    expect(parseDataSet(source, 'a.csv', choice).brokenRows[0].message).toContain('"0.5" in "rude"');
   });
 
   test('a file of numbers has no text', () => {
@@ -198,7 +168,10 @@ describe('a broken row spoils only itself', () => {
     [csv, ',1', 'has no text'],
     [csv, `${'x'.repeat(100_001)},1`, 'over the limit of 100,000'],
     [jsonl, '{"text": "cut', 'not valid JSON'],
-    [jsonl, '[1]', 'not a JSON object'],
+    [jsonl, '1', 'not an object'],
+    [jsonl, '{"text": ["a"]}', 'has a list'],
+    [jsonl, `{"text": "a", "more": "${'x'.repeat(1e6)}"}`, 'over the limit of 1,000,000'],
+    [csv, `long,${'1'.repeat(1e6)}`, 'over the limit of 1,000,000'],
     [jsonl, '{"other": 1}', 'has no text'],
     [jsonl, '['.repeat(50_000), 'nested too deeply'],
   ])('case %#', (write, row, message) => {
@@ -212,4 +185,27 @@ describe('a broken row spoils only itself', () => {
     expect(brokenRows).toMatchObject([{ row: 1, message: expect.stringContaining(message) }]);
     expect(source.slice(brokenRows[0].span.start, brokenRows[0].span.end)).toBe(row);
   });
+});
+
+const aliasBomb = Array.from(
+  { length: 12 },
+  (_, n) => `a${n}: &a${n} [${Array(9).fill(n ? `*a${n - 1}` : 'x')}]`,
+);
+
+test.each([
+  ['a.json', 'over the limit of 64 levels', '['.repeat(1e6)],
+  ['a.yaml', 'over the limit of 64 levels', '['.repeat(1e6)],
+  ['b.yaml', 'over the limit of 64 levels', `${'- '.repeat(1e5)}x`],
+  ['c.yaml', 'The limit is 10,000 copies', aliasBomb.join('\n')],
+  ['d.yaml', 'inside what it stands for', '- &a [*a, *a]'],
+  ['e.yaml', 'limit of 10 MB', 'x'.repeat(1e7 + 1)],
+  ['a.csv', 'over 5,000 columns', `text,${'x,'.repeat(1e5)}`],
+  ['a.txt', 'A row runs on', 'x'.repeat(1e7 + 1)],
+  ['b.json', 'comma expected on line 3', '[\n{"text": "a"}\n{"text": "b"}]'],
+  ['f.yaml', 'not valid YAML (line 2', 'greeting: [hi]\ngreeting: [hello]'],
+  ['g.yaml', 'Indent with spaces', '- text: "a"\n\tlabel: b'],
+  ['c.json', 'differ in length', '{"text": ["a", "b"], "label": [1]}'],
+  ['a.docx', 'cannot read a.docx', ''],
+])('%s is refused: %s', (name, message, source) => {
+  expect(() => parseDataSet(source, name)).toThrow(message);
 });

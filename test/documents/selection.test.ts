@@ -1,14 +1,39 @@
 import { expect, test } from 'vitest';
-import { parseDataSet } from '../../server';
+import { locate, parseDataSet } from '../../server/documents/dataSet';
 import { exampleAt } from '../../server/documents/selection';
 
 /** `‹` and `›` mark the selection. */
-function select(marked, name = 'a.csv') {
+function exampleIn(marked, name) {
   const source = marked.replace(/[‹›]/g, '');
   const selection = { start: marked.indexOf('‹'), end: marked.indexOf('›') - 1 };
-  const { text, label } = exampleAt(source, name ? parseDataSet(source, name) : undefined, selection);
+  return { source, example: exampleAt(source, name ? parseDataSet(source, name) : undefined, selection) };
+}
+
+function select(marked, name = 'a.csv') {
+  const { text, label } = exampleIn(marked, name).example;
   return [text, label];
 }
+
+test('in a pair, the cursor chooses the field', () => {
+  expect(select('premise,hypothesis,label\nA d‹›og runs,It moves,1')).toEqual(['A dog runs', '1']);
+  expect(select('premise,hypothesis,label\nA dog runs,It moves,‹›1')).toEqual(['It moves', '1']);
+  const squad =
+    '{"data":[{"paragraphs":[{"context":"Cats ‹›nap.","qas":[{"question":"Who naps?","answers":[{"text":"Cats"}]}]}]}]}';
+  expect(exampleIn(squad, 'a.json').example).toMatchObject({ field: 'context', text: 'Cats nap.' });
+});
+
+test('a part keeps its place in the source, its whole text and its entities', () => {
+  const { source, example } = exampleIn(
+    'nlu:\n- intent: go\n  examples: |\n    - fly [me](who) ‹to [New York](city) now›\n',
+    'a.yml',
+  );
+  expect(example).toMatchObject({
+    text: 'to New York now',
+    partOf: 'fly me to New York now',
+    entities: [{ start: 3, end: 11, type: 'city' }],
+  });
+  expect(locate(source, example, { start: 12, end: 15 }).start).toBe(source.indexOf('now'));
+});
 
 test('a cursor, the whole text or the whole row means the row', () => {
   for (const row of [

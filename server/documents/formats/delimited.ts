@@ -1,7 +1,10 @@
-import { median } from '../numbers';
-import { type ColumnChoice, isFamiliarColumn, isNumber } from './columns';
-import { type Dialect, type Row, splitRows } from './delimitedRows';
-import type { RawRecord, Table } from './records';
+import { badInput, defined } from '../../errors';
+import { median, plural } from '../../numbers';
+import { type ColumnChoice, isFamiliarColumn, isNumber } from '../columns';
+import { MAX_COLUMNS } from '../limits';
+import { filledLines, newlineOf } from '../lines';
+import type { LineLayout, RawRecord } from '../records';
+import { cellAt, type Dialect, type Row, RowSplitter } from './delimitedRows';
 
 export const DELIMITERS = [',', ';', '\t', '|'];
 
@@ -11,7 +14,7 @@ const MAX_TITLE_ROWS = 10;
 const MAX_NAME_LENGTH = 40;
 const COMMON_LABEL = /^(pos(itive)?|neg(ative)?|neutral|true|false|yes|no)$/i;
 
-interface Layout {
+interface Header {
   delimiter: string;
   columns: string[];
   /** How many rows come before the data: the header, and any title above it. */
@@ -19,29 +22,59 @@ interface Layout {
 }
 
 /** CSV or TSV as people save it: perhaps a title on top, perhaps no header. A header may show a delimiter other than `delimiters`. */
-export function readDelimited(source: string, delimiters: string[], choice: ColumnChoice): Table {
-  const { delimiter, columns, skipped } = layoutOf(source, delimiters, choice);
-  const rows = splitRows(source, dialectOf(source, delimiter)).slice(skipped);
-  return { columns, records: rows.map((row) => recordOf(row, columns, delimiter)) };
+export function readDelimited(head: string, delimiters: string[], choice: ColumnChoice): LineLayout {
+  const { delimiter, columns, skipped } = headerOf(head, delimiters, choice);
+  if (columns.length > MAX_COLUMNS) {
+    throw badInput(
+      `It has over ${MAX_COLUMNS.toLocaleString('en')} columns, which is the limit. Check its line breaks, or remove some.`,
+    );
+  }
+  const dialect = dialectOf(head, delimiter);
+  const recordOf = recordMaker(columns, dialect);
+  const newSplitter = () => {
+    const splitter = new RowSplitter(dialect);
+    let toSkip = skipped;
+    return (piece: string, isLast: boolean) => {
+      const { rows, end } = splitter.split(piece, isLast);
+      toSkip -= rows.splice(0, toSkip).length;
+      return { records: rows.map(recordOf), end };
+    };
+  };
+  return { format: delimiter === '\t' ? 'TSV' : 'CSV', isRecognised: true, columns, newSplitter };
+}
+
+/** Whether a text file is really a table, as Excel's "Text (Tab delimited)" is. */
+export function isTabbed(head: string): boolean {
+  const lines = filledLines(head);
+  const tabbed = lines.filter(({ text }) => text.includes('\t'));
+  return tabbed.length > Math.max(1, lines.length / 2);
+}
+
+function previewOf(head: string, dialect: Dialect, limit?: number): string[][] {
+  return new RowSplitter(dialect)
+    .split(head, true, limit)
+    .rows.map((row) => ('values' in row ? row.values : []));
 }
 
 /** Many TSV files have no quoting, and a quote in them is only a character. */
 function dialectOf(source: string, delimiter: string): Dialect {
-  if (delimiter !== '\t') return { delimiter, isQuoted: true };
-  const opensWithQuote = source.match(/(?<=^|\t)"[^\t\r\n]*/gm) ?? [];
-  if (opensWithQuote.every((cell) => /^"(?:[^"]|"")*"$/.test(cell))) return { delimiter, isQuoted: true };
+  const dialect = { delimiter, newline: newlineOf(source), isQuoted: true };
+  if (delimiter !== '\t') return dialect;
+  const opensWithQuote = source.match(/(?<=^\uFEFF?|\t)"[^\t\r\n]*/gm);
+  if (!opensWithQuote) return { ...dialect, isQuoted: !source.includes('"') };
+  if (opensWithQuote.every((cell) => /^"(?:[^"]|"")*"$/.test(cell))) return dialect;
   // Some quote is not closed within its cell. In a quoted file, that leaves lines of unequal width.
-  const widths = splitRows(source, { delimiter, isQuoted: false }).map(({ cells }) => cells?.length ?? 0);
+  const widths = previewOf(source, { ...dialect, isQuoted: false }).map(({ length }) => length);
   const spansLines =
     /(?<=^|\t)"(?:[^"\t\r\n]|"")*[\r\n]/m.test(source) && commonest(widths).count < widths.length;
   const holdsTab = /(?<=^|\t)"(?:[^"\t\r\n]|"")*\t(?:[^"\r\n]|"")*"(?=\t|$)/m.test(source);
-  return { delimiter, isQuoted: spansLines || (holdsTab && commonest(widths).count < widths.length) };
+  return { ...dialect, isQuoted: spansLines || (holdsTab && commonest(widths).count < widths.length) };
 }
 
-function layoutOf(source: string, delimiters: string[], choice: ColumnChoice): Layout {
+function headerOf(source: string, delimiters: string[], choice: ColumnChoice): Header {
   const previews = [...new Set([...delimiters, ...DELIMITERS])].map((delimiter) => {
-    const rows = splitRows(source, dialectOf(source, delimiter), PREVIEW_ROWS).map(({ cells = [] }) =>
-      cells.map(({ value }) => value.trim()),
+    const rows = previewOf(source, dialectOf(source, delimiter), PREVIEW_ROWS).map((values) =>
+      values.slice(0, MAX_COLUMNS + 1).map((value) => value.trim()),
     );
     const { value: width, count } = commonest(rows.map((row) => row.length).filter((length) => length > 1));
     return { delimiter, rows, width, count };
@@ -109,30 +142,26 @@ function namesOf(header: string[]): string[] {
   return header.map((name, column) => (name && header.indexOf(name) === column ? name : String(column + 1)));
 }
 
-function recordOf({ span, cells }: Row, columns: string[], delimiter: string): RawRecord {
-  if (!cells) {
-    return {
-      span,
-      fault: 'has a quote that is not closed. Close it, and write a quote inside a cell twice ("").',
-    };
-  }
-  const isFilled = ({ value }: { value: string }) => value.trim() !== '';
+function recordMaker(columns: string[], dialect: Dialect): (row: Row) => RawRecord {
+  const indexes = new Map(columns.map((column, index) => [column, index]));
   const lastNamed = columns.findLastIndex((name, column) => name !== String(column + 1));
   const needed = lastNamed < 0 ? columns.length : lastNamed + 1;
-  if (cells.length < needed || cells.slice(columns.length).some(isFilled)) {
-    const separator = delimiter === '\t' ? 'a tab' : `"${delimiter}"`;
-    const remedy =
-      cells.length < needed
+  const separator = dialect.delimiter === '\t' ? 'a tab' : `"${dialect.delimiter}"`;
+  return (row) => {
+    if ('fault' in row) return row;
+    const { span, values } = row;
+    const isShort = values.length < needed;
+    if (isShort || (values.length > columns.length && values.slice(columns.length).join('').trim())) {
+      const remedy = isShort
         ? 'Add the missing cells, empty if need be.'
         : `Put quotes around any cell that holds ${separator}.`;
+      return { span, fault: `has ${plural(values.length, 'cell')}, not ${needed}. ${remedy}` };
+    }
     return {
       span,
-      fault: `has ${cells.length} ${cells.length === 1 ? 'cell' : 'cells'}, not ${needed}. ${remedy}`,
+      get: (column) => values[indexes.get(column) ?? -1],
+      cellOf: (column, source) => cellAt(source, row, defined(indexes.get(column)), dialect),
     };
-  }
-  return {
-    span,
-    cells: new Map(cells.slice(0, columns.length).map((cell, column) => [columns[column] ?? '', cell])),
   };
 }
 
