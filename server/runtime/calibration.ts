@@ -37,7 +37,7 @@ export async function searchPrecision(
   const remembered = await readFile(record, 'utf8').catch(() => undefined);
   if (remembered === 'int8' || remembered === 'fp32') return remembered;
 
-  const batch = await tokenizer.encode(PROBES);
+  const batch = await tokenizer.encode(PROBES.map((text) => [text]));
   const trial = async (precision: Precision): Promise<Trial> => {
     // The first run also loads the model, so it is not timed.
     const logits = await inference.classify(checkpoint, precision, batch);

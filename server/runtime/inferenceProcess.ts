@@ -7,6 +7,7 @@ import type { FillQuery, FillResult } from './fills';
 import type { Precision } from './graph/layers';
 import type { InferenceFunctions, Reply } from './inference/lane';
 import { type Envelope, LANES } from './lanes';
+import type { Tokens } from './tokenizer/tokenizer';
 
 const IDLE_MS = 5 * 60_000;
 const MEMORY_REMEDY = 'This is most often a lack of memory: close other programs, or use a smaller model.';
@@ -39,8 +40,8 @@ export class InferenceProcess {
     if (this.calls === 0) this.rest();
   }
 
-  classify(checkpoint: Checkpoint, precision: Precision, ids: number[][]): Promise<Float32Array> {
-    return this.call((remote) => remote.classify(checkpoint, precision, ids));
+  classify(checkpoint: Checkpoint, precision: Precision, batch: Tokens[]): Promise<Float32Array> {
+    return this.call((remote) => remote.classify(checkpoint, precision, batch));
   }
 
   fill(checkpoint: Checkpoint, queries: FillQuery[]): Promise<FillResult[]> {

@@ -3,11 +3,12 @@ import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { DEMONSTRATION_MODEL, locateModel, ModelRegistry, predict } from '../../server';
 import { betterPrecision } from '../../server/runtime/calibration';
-import { openCheckpoint } from '../../server/runtime/checkpoint/checkpoint';
 import { changeJson, copyOfTinyModel, folderWith, tinyModel } from '../support/files';
 import { useModels } from '../support/models';
+import { useClassifiers } from './classifiers';
 
 const { open, registry } = useModels();
+const { checkpoint } = useClassifiers();
 const config = (changes) => (inside) => changeJson(inside('config.json'), changes);
 
 test.each([
@@ -28,8 +29,7 @@ test.each([
   ['is damaged', (inside) => writeFileSync(inside('tokenizer.json'), '{}')],
   ['model_type is "gpt2"', config({ model_type: 'gpt2' })],
   ['it is a BertForMaskedLM', config({ architectures: ['BertForMaskedLM'] })],
-  ['multi-label', config({ problem_type: 'multi_label_classification' })],
-  ['predicts a number', config({ id2label: { 0: 'score' } })],
+  ['have the same name', config({ id2label: { 0: 'no', 1: 'no', 2: 'yes' } })],
   ['position_embedding_type', config({ position_embedding_type: 'relative_key' })],
   ['has no tensor "bert.encoder.layer.2', config({ num_hidden_layers: 3 })],
   ['gives 3 scores, but its config.json names 2', config({ id2label: { 0: 'no', 1: 'yes' } })],
@@ -54,7 +54,7 @@ test('a retrained folder is opened afresh, and its old prepared copy goes', asyn
   const after = await open(folder);
   expect(after.cacheKey).not.toBe(before.cacheKey);
   expect((await predict(after, 'a film')).scores).not.toEqual(answer.scores);
-  expect(readdirSync(path.dirname(openCheckpoint(folder, '').preparedFolder))).toHaveLength(1);
+  expect(readdirSync(path.dirname((await checkpoint(folder)).preparedFolder))).toHaveLength(1);
 });
 
 test('a damaged prepared copy is rebuilt', async () => {
@@ -63,7 +63,7 @@ test('a damaged prepared copy is rebuilt', async () => {
   const model = await open(folder);
   const expected = await predict(await open(tinyModel()), 'a film');
   registry.inference.stop();
-  truncateSync(path.join(openCheckpoint(folder, '').preparedFolder, 'weights.bin'), 5000);
+  truncateSync(path.join((await checkpoint(folder)).preparedFolder, 'weights.bin'), 5000);
   expect(await predict(model, 'a film')).toEqual(expected);
   registry.inference.stop();
 });

@@ -1,47 +1,87 @@
-import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { badInput } from '../../errors';
+import { badInput, defined } from '../../errors';
 import { cacheFolder, hashOf, storageKey } from '../../installation';
-import { TOKENIZER_FILES } from '../tokenizer/files';
-import { CONFIG_FILE, type EncoderConfig, readEncoderConfig, type Task, WEIGHTS_FILE } from './config';
+import type { Repository } from '../hub/cache';
+import type { WeightSource } from '../weights/weights';
+import { labelCountOf, type ModelConfig, modelConfigOf, type SavedConfig, type Task } from './config';
+import { CONFIG_FILE } from './files';
+import { fingerprintOf } from './fingerprint';
+import type { AdapterLayout, ModelLayout } from './layout';
+
+export type Location = { folder: string } | { repository: Repository };
 
 /** A model on disk, as it stood when it was opened. Plain data: it crosses to the inference process. */
-export interface Checkpoint {
-  name: string;
-  folder: string;
-  config: EncoderConfig;
-  /** Changes when any file of the model does. */
+export interface Checkpoint extends WeightSource {
+  config: ModelConfig;
+  tokenizerFolder: string;
+  /** The paths of all that it is made of. */
+  files: string[];
+  /** Changes when any of those files does. */
   fingerprint: string;
   /** Where its ONNX graphs and their weights are kept. */
   preparedFolder: string;
 }
 
-export function missingWeightsMessage(name: string): string {
-  return `${name} has no ${WEIGHTS_FILE}, the only form of weights supported. Save it as one file with model.save_pretrained(folder, max_shard_size="50GB").`;
+export type Placed<Layout> = Layout & { folder: string };
+
+export interface Parts {
+  model: Placed<ModelLayout>;
+  lora?: Placed<AdapterLayout>;
 }
 
-export function fingerprintOf(folder: string): string {
-  const stamps = [CONFIG_FILE, WEIGHTS_FILE, ...TOKENIZER_FILES].map((file) => {
-    const stats = statSync(path.join(folder, file), { throwIfNoEntry: false });
-    // Archives and `cp -p` set the modification time back, but nothing sets the change time back.
-    return [stats?.size, stats?.mtimeMs, stats?.ctimeMs];
-  });
-  return JSON.stringify([folder, stamps]);
+export function pathsOf({ model, lora }: Parts): string[] {
+  return [model, ...(lora ? [lora] : [])].flatMap(({ folder, files }) => inside(folder, files));
 }
 
-export function openCheckpoint(folder: string, name: string, task: Task = 'classify'): Checkpoint {
-  if (!existsSync(path.join(folder, CONFIG_FILE))) {
+export async function checkpointOf(parts: Parts, name: string, task: Task): Promise<Checkpoint> {
+  const { model, lora } = parts;
+  const files = pathsOf(parts);
+  const fingerprint = fingerprintOf(files);
+  const source: WeightSource = {
+    name,
+    weights: inside(model.folder, model.weights),
+    adapter: lora && { config: lora.adapter, file: defined(inside(lora.folder, lora.weights)[0]) },
+  };
+  const saved = lora ? await adaptedConfig(source, model, lora.saved) : model.saved;
+  return {
+    ...source,
+    config: modelConfigOf(saved, model.encoder, name, task),
+    tokenizerFolder: lora?.hasTokenizer ? lora.folder : model.folder,
+    files,
+    fingerprint,
+    preparedFolder: path.join(
+      cacheFolder('models'),
+      hashOf((lora ?? model).folder),
+      `${fingerprint}-${storageKey()}`,
+    ),
+  };
+}
+
+/** PEFT saves no labels. They come from a config.json beside the adapter, or the base's if those fit the head. */
+async function adaptedConfig(
+  source: WeightSource,
+  base: ModelLayout,
+  own?: SavedConfig,
+): Promise<SavedConfig> {
+  // Loaded here because other models' weights are read only in the inference process.
+  const { openWeights } = await import('../weights/weights');
+  const { names } = defined(base.encoder);
+  const [outputs] = (await openWeights(source, names)).get(`${names.head.output}.weight`).shape;
+  const ownCount = own && labelCountOf(own);
+  if (ownCount && ownCount !== outputs) {
     throw badInput(
-      `${folder} has no ${CONFIG_FILE}. Name the folder that save_pretrained wrote the model to.`,
+      `${source.name} gives ${outputs ?? 0} scores, but its ${CONFIG_FILE} names ${ownCount} labels. Correct id2label there.`,
     );
   }
-  const config = readEncoderConfig(folder, name, task);
-  if (!existsSync(path.join(folder, WEIGHTS_FILE))) throw badInput(missingWeightsMessage(name));
-  const fingerprint = fingerprintOf(folder);
-  const preparedFolder = path.join(
-    cacheFolder('models'),
-    hashOf(folder),
-    `${hashOf(fingerprint)}-${storageKey()}`,
-  );
-  return { name, folder, config, fingerprint, preparedFolder };
+  const inherited = (labelCountOf(base.saved) ?? 2) === outputs ? base.saved : undefined;
+  return {
+    ...base.saved,
+    num_labels: outputs,
+    id2label: own?.id2label ?? inherited?.id2label,
+    problem_type: (own ?? inherited)?.problem_type,
+  };
+}
+
+function inside(folder: string, names: string[]): string[] {
+  return names.map((name) => path.join(folder, name));
 }

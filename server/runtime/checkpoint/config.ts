@@ -1,107 +1,136 @@
-import path from 'node:path';
 import { z } from 'zod/mini';
 import { badInput } from '../../errors';
-import { readModelJson, validated } from '../../json';
-import { type Architecture, architectures } from './architectures';
+import { validated } from '../../json';
+import type { VocabularyKind } from '../tokenizer/files';
+import { activation, architectures, count, PRACTICAL_MAX_TOKENS, type SettingsReader } from './architectures';
+import type { EncoderConfig } from './encoderConfig';
+import { CONFIG_FILE } from './files';
 
-export const CONFIG_FILE = 'config.json';
-export const WEIGHTS_FILE = 'model.safetensors';
-
-const activation = z.enum(['gelu', 'gelu_new', 'gelu_pytorch_tanh', 'relu']);
-export type Activation = z.infer<typeof activation>;
-
-/** To choose a label for a text, or to guess its hidden words. */
+/** To give outputs for a text, or to guess its hidden words. */
 export type Task = 'classify' | 'fill';
 
-export interface EncoderConfig {
+export type Problem = 'single-label' | 'multi-label' | 'regression';
+
+export interface ModelConfig {
   task: Task;
-  architecture: Architecture;
+  problem: Problem;
   labels: string[];
-  layers: number;
-  heads: number;
-  width: number;
-  activation: Activation;
-  normEpsilon: number;
-  paddingId: number;
+  vocabulary: VocabularyKind | undefined;
   vocabularySize: number;
-  /** How many tokens the position table has room for. */
+  /** The longest input that it can run, and the length to use if its tokenizer names none. */
   maxTokens: number;
+  usualTokens: number;
+  /** Unset for an ONNX export, which brings its own graph. */
+  encoder: EncoderConfig | undefined;
 }
 
-const count = z.int().check(z.positive());
-
-const purposeSchema = z.looseObject({
-  model_type: z.optional(z.string()),
+export const configSchema = z.looseObject({
+  model_type: z._default(z.string(), ''),
   architectures: z.nullish(z.array(z.string())),
   problem_type: z.nullish(z.string()),
   id2label: z.nullish(z.record(z.string(), z.coerce.string())),
   num_labels: z.optional(count),
+  vocab_size: z.nullish(z.int()),
+  max_position_embeddings: z.nullish(z.int()),
+  n_positions: z.nullish(z.int()),
 });
+export type SavedConfig = z.infer<typeof configSchema>;
 
-const shapeSchema = z.object({
+const bertSchema = z.object({
   num_hidden_layers: count,
   num_attention_heads: count,
   hidden_size: count,
-  vocab_size: count,
   max_position_embeddings: count,
-  hidden_act: z._default(activation, 'gelu'),
+  type_vocab_size: z._default(z.int(), 2),
+  hidden_act: activation,
   layer_norm_eps: z._default(z.number(), 1e-12),
-  pad_token_id: z.nullish(z.int()),
-  position_embedding_type: z.optional(z.literal('absolute')),
   is_decoder: z.optional(z.literal(false)),
 });
 
-/** Reads config.json, and refuses a model that the runtime cannot build for the task. */
-export function readEncoderConfig(folder: string, modelName: string, task: Task): EncoderConfig {
-  const config = readModelJson(path.join(folder, CONFIG_FILE), purposeSchema);
+const USUAL_TOKENS = 512;
+
+/** Refuses a model whose graph the runtime cannot build. */
+export function encoderOf(saved: SavedConfig, modelName: string): EncoderConfig {
   const refusal = (reason: string) =>
-    `${modelName} is not supported: ${reason}. Use a BERT, DistilBERT, RoBERTa or XLM-R model fine-tuned to choose one label for a text.`;
+    `${modelName} cannot be run from its weights: ${reason}. Export it with "optimum-cli export onnx --task text-classification", and name the export's folder.`;
+  const architecture = architectures.get(saved.model_type);
+  if (!architecture) {
+    const known = [...architectures.keys()].join(', ');
+    throw badInput(refusal(`its model_type is "${saved.model_type}", not one of ${known}`));
+  }
 
-  const architecture = architectures.get(config.model_type ?? '');
-  if (!architecture) throw badInput(refusal(`its model_type is "${config.model_type ?? ''}"`));
-  const labels = task === 'classify' ? labelsOf(config, refusal) : [];
+  const settings: Record<string, unknown> = { ...architecture.defaults, ...saved };
+  for (const [usual, own] of Object.entries(architecture.aliases ?? {})) settings[usual] = settings[own];
+  const checked = <T>(schema: z.ZodMiniType<T>) =>
+    validated(schema, settings, (fault) => refusal(`in ${CONFIG_FILE}, ${fault}`));
+  const read: SettingsReader = (shape) => checked(z.object(shape));
 
-  // DistilBERT has its own names for four settings.
-  const distilbertNames = {
-    num_hidden_layers: config.n_layers,
-    num_attention_heads: config.n_heads,
-    hidden_size: config.dim,
-    hidden_act: config.activation,
+  const bert = checked(bertSchema);
+  const asBert: EncoderConfig = {
+    names: architecture.names,
+    layers: bert.num_hidden_layers,
+    heads: bert.num_attention_heads,
+    width: bert.hidden_size,
+    embeddingWidth: bert.hidden_size,
+    activation: bert.hidden_act,
+    headActivation: 'tanh',
+    normEpsilon: bert.layer_norm_eps,
+    hasPositionTable: true,
+    tokenTypes: bert.type_vocab_size,
+    scoreTerms: 1,
+    pooling: 'cls',
+    maxTokens: bert.max_position_embeddings,
   };
-  const shape = validated(
-    shapeSchema,
-    config.model_type === 'distilbert' ? { ...config, ...distilbertNames } : config,
-    (fault) => refusal(`in ${CONFIG_FILE}, ${fault}`),
-  );
-  const paddingId = shape.pad_token_id ?? (architecture.positionsFollowPadding ? 1 : 0);
+  const encoder = { ...asBert, ...architecture.differences?.(read, asBert) };
+  if (encoder.hasPositionTable) read({ position_embedding_type: z.optional(z.literal('absolute')) });
+  return encoder;
+}
+
+export function assertClassifier(saved: SavedConfig, modelName: string): void {
+  const [savedAs] = saved.architectures ?? [];
+  if (savedAs && !savedAs.endsWith('ForSequenceClassification')) {
+    throw badInput(
+      `${modelName} is not supported: it is a ${savedAs}, with no head that classifies a text. Use a model fine-tuned with AutoModelForSequenceClassification.`,
+    );
+  }
+}
+
+export function labelCountOf({ id2label, num_labels }: SavedConfig): number | undefined {
+  return id2label ? Object.keys(id2label).length : num_labels;
+}
+
+export function modelConfigOf(
+  saved: SavedConfig,
+  encoder: EncoderConfig | undefined,
+  modelName: string,
+  task: Task,
+): ModelConfig {
+  const length = task === 'classify' ? (labelCountOf(saved) ?? 2) : 0;
+  const labels = Array.from({ length }, (_, id) => saved.id2label?.[id] ?? `LABEL_${id}`);
+  if (new Set(labels).size < length) {
+    throw badInput(`Two labels of ${modelName} have the same name. Correct id2label in its ${CONFIG_FILE}.`);
+  }
+  const positions = positionCountOf(saved);
   return {
     task,
-    architecture,
+    problem: problemOf(saved.problem_type, labels),
     labels,
-    layers: shape.num_hidden_layers,
-    heads: shape.num_attention_heads,
-    width: shape.hidden_size,
-    activation: shape.hidden_act,
-    normEpsilon: shape.layer_norm_eps,
-    paddingId,
-    vocabularySize: shape.vocab_size,
-    maxTokens: shape.max_position_embeddings - (architecture.positionsFollowPadding ? paddingId + 1 : 0),
+    vocabulary: architectures.get(saved.model_type)?.vocabulary,
+    vocabularySize: saved.vocab_size ?? 0,
+    maxTokens: encoder?.maxTokens ?? positions ?? PRACTICAL_MAX_TOKENS,
+    usualTokens: positions ?? USUAL_TOKENS,
+    encoder,
   };
 }
 
-function labelsOf(config: z.infer<typeof purposeSchema>, refusal: (reason: string) => string): string[] {
-  const [savedAs] = config.architectures ?? [];
-  if (savedAs && !savedAs.endsWith('ForSequenceClassification')) {
-    throw badInput(refusal(`it is a ${savedAs}, with no head that classifies a text`));
-  }
-  const labelCount = config.id2label ? Object.keys(config.id2label).length : (config.num_labels ?? 2);
-  if (labelCount < 2 || config.problem_type === 'regression') {
-    throw badInput(refusal('it predicts a number, not a label'));
-  }
-  if (config.problem_type === 'multi_label_classification') {
-    throw badInput(refusal('it is a multi-label classifier'));
-  }
-  const labels = Array.from({ length: labelCount }, (_, id) => config.id2label?.[id] ?? `LABEL_${id}`);
-  if (new Set(labels).size < labelCount) throw badInput(refusal('two of its labels have the same name'));
-  return labels;
+function problemOf(type: SavedConfig['problem_type'], labels: string[]): Problem {
+  if (type === 'multi_label_classification') return 'multi-label';
+  return type === 'regression' || labels.length === 1 ? 'regression' : 'single-label';
+}
+
+function positionCountOf(saved: SavedConfig): number | undefined {
+  const positions = saved.max_position_embeddings ?? saved.n_positions ?? 0;
+  // RoBERTa's many relatives skip two positions, which shows as 514 or 4098.
+  const skipped = saved.pad_token_id === 1 && positions % 4 === 2 ? 2 : 0;
+  return positions > 0 ? positions - skipped : undefined;
 }

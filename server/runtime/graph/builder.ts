@@ -16,24 +16,41 @@ export type Value = string;
 type Attribute = bigint | number | bigint[];
 
 const MICROSOFT_DOMAIN = 'com.microsoft';
-const MICROSOFT_OPERATORS = new Set(['BiasGelu', 'FastGelu', 'MatMulIntegerToFloat', 'FusedMatMul']);
+const MICROSOFT_OPERATORS = new Set(['BiasGelu', 'FastGelu', 'Gelu', 'MatMulIntegerToFloat', 'FusedMatMul']);
 
-/** Collects operators and constants, and writes them as an ONNX model. */
+/** Collects operators and constants, and writes them as an ONNX model. What is asked for twice is added once. */
 export class GraphBuilder {
   private readonly nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
   private readonly initializers: MessageInitShape<typeof TensorProtoSchema>[] = [];
+  private readonly known = new Map<string, Value>();
 
   op(opType: string, inputs: Value[], attributes: Record<string, Attribute> = {}): Value {
-    const name = `${opType}_${this.nodes.length}`;
-    this.nodes.push({
-      name,
-      opType,
-      domain: MICROSOFT_OPERATORS.has(opType) ? MICROSOFT_DOMAIN : '',
-      input: inputs,
-      output: [name],
-      attribute: Object.entries(attributes).map(([key, value]) => ({ name: key, ...attributeOf(value) })),
+    return this.once([opType, inputs, Object.entries(attributes)], () => {
+      const name = `${opType}_${this.nodes.length}`;
+      this.nodes.push({
+        name,
+        opType,
+        domain: MICROSOFT_OPERATORS.has(opType) ? MICROSOFT_DOMAIN : '',
+        input: inputs,
+        output: [name],
+        attribute: Object.entries(attributes).map(([key, value]) => ({ name: key, ...attributeOf(value) })),
+      });
+      return name;
     });
-    return name;
+  }
+
+  /** Leaves out terms that a model lacks. */
+  add(first: Value, ...others: (Value | undefined)[]): Value {
+    return others.reduce<Value>((total, term) => (term ? this.op('Add', [total, term]) : total), first);
+  }
+
+  /** A size of 0 is kept from the input, and -1 takes what is left. */
+  reshape(input: Value, ...shape: number[]): Value {
+    return this.op('Reshape', [input, this.integers(...shape)]);
+  }
+
+  integers(...values: number[]): Value {
+    return this.constant(BigInt64Array.from(values, BigInt), [values.length]);
   }
 
   toFloat(input: Value): Value {
@@ -42,7 +59,10 @@ export class GraphBuilder {
 
   /** A small tensor, kept inside the model. */
   constant(data: TensorData, shape: number[]): Value {
-    return this.initializer(data.constructor.name, shape, { rawData: new Uint8Array(data.buffer) });
+    const arrayType = data.constructor.name;
+    return this.once([arrayType, shape, data.join()], () =>
+      this.initializer(arrayType, shape, { rawData: new Uint8Array(data.buffer) }),
+    );
   }
 
   /** A tensor in a weight file beside the model. */
@@ -51,10 +71,12 @@ export class GraphBuilder {
       key,
       value: String(value),
     }));
-    return this.initializer(arrayType, shape, { dataLocation: DataLocation.EXTERNAL, externalData });
+    return this.once([location, offset], () =>
+      this.initializer(arrayType, shape, { dataLocation: DataLocation.EXTERNAL, externalData }),
+    );
   }
 
-  /** Inputs name their dimensions. Each output is a matrix. */
+  /** Inputs name their dimensions, and unused ones are left out. Each output is a matrix. */
   serialise(
     inputs: Record<'floats' | 'integers', Record<string, string[]>>,
     outputs: Record<string, Value>,
@@ -63,8 +85,11 @@ export class GraphBuilder {
       const dim = dimensions.map((value) => ({ value: { case: 'dimParam' as const, value } }));
       return { name, type: { value: { case: 'tensorType' as const, value: { elemType, shape: { dim } } } } };
     };
+    const used = new Set(this.nodes.flatMap((node) => node.input ?? []));
     const inputsOf = (named: Record<string, string[]>, type: DataType) =>
-      Object.entries(named).map(([name, dimensions]) => described(name, type, dimensions));
+      Object.entries(named)
+        .filter(([name]) => used.has(name))
+        .map(([name, dimensions]) => described(name, type, dimensions));
     const renames = Object.entries(outputs).map(([name, value]) => ({
       opType: 'Identity',
       input: [value],
@@ -87,6 +112,13 @@ export class GraphBuilder {
       },
     });
     return toBinary(ModelProtoSchema, model);
+  }
+
+  private once(description: unknown[], make: () => Value): Value {
+    const key = description.join(' ');
+    const value = this.known.get(key) ?? make();
+    this.known.set(key, value);
+    return value;
   }
 
   private initializer(arrayType: string, shape: number[], content: object): Value {

@@ -1,8 +1,9 @@
-import type { Activation } from '../checkpoint/config';
-import type { SafetensorsFile } from '../checkpoint/safetensors';
+import type { Activation, EncoderConfig } from '../checkpoint/encoderConfig';
+import type { FloatTensor } from '../weights/tensors';
+import type { Weights } from '../weights/weights';
 import { GraphBuilder, type Value } from './builder';
-import { quantisedByColumn, transposed } from './matrices';
-import type { WeightFile } from './weightFile';
+import { asMatrix, quantisedByColumn, transposed } from './matrices';
+import type { TensorData, WeightFile } from './weightFile';
 
 export type Precision = 'fp32' | 'int8';
 
@@ -21,44 +22,70 @@ const SYMMETRIC_ZERO_POINT = 128;
 /** A graph under construction, with the layers that draw on a checkpoint's weights. */
 export class Layers {
   readonly graph = new GraphBuilder();
-  private readonly quantisedInputs = new Map<Value, Quantised>();
   private readonly activated = new Set<Value>();
 
   constructor(
-    private readonly checkpoint: SafetensorsFile,
-    private readonly weights: WeightFile,
+    readonly config: EncoderConfig,
+    private readonly weights: Weights,
+    private readonly file: WeightFile,
     private readonly precision: Precision,
   ) {}
 
-  parameter(name: string): Value {
-    return this.graph.stored(this.weights.store(name, () => this.checkpoint.read(name)));
+  read(name: string): FloatTensor {
+    const tensor = this.weights.get(name);
+    return { shape: tensor.shape, values: tensor.read() };
   }
 
-  bias(layer: string): Value {
-    return this.parameter(`${layer}.bias`);
+  /** A large tensor, made once for all of a model's graphs. */
+  stored(name: string, make: () => { values: TensorData; shape: number[] } = () => this.read(name)): Value {
+    return this.graph.stored(this.file.store(name, make));
   }
 
-  activate(activation: Activation, input: Value, bias: Value): Value {
+  lookUp(table: string, indexes: Value): Value {
+    return this.graph.op('Gather', [this.stored(`${table}.weight`), indexes]);
+  }
+
+  /** A checkpoint has just the biases that its config.json turns on. */
+  bias(layer: string): Value | undefined {
+    return this.weights.has(`${layer}.bias`) ? this.stored(`${layer}.bias`) : undefined;
+  }
+
+  /** SkipLayerNormalization would add the residual too, but takes several times as long on a CPU. */
+  normalise(input: Value, norm: string): Value {
+    const shift = this.bias(norm);
+    const inputs = [input, this.stored(`${norm}.weight`), ...(shift ? [shift] : [])];
+    return this.graph.op('LayerNormalization', inputs, { epsilon: this.config.normEpsilon });
+  }
+
+  activate(activation: Activation, input: Value, bias?: Value): Value {
     const { graph } = this;
+    if (activation === 'tanh') return graph.op('Tanh', [graph.add(input, bias)]);
+    if (activation === 'silu') {
+      const sum = graph.add(input, bias);
+      return graph.op('Mul', [sum, graph.op('Sigmoid', [sum])]);
+    }
+    const exactGelu = bias ? 'BiasGelu' : 'Gelu';
     const output =
       activation === 'relu'
-        ? graph.op('Relu', [graph.op('Add', [input, bias])])
-        : graph.op(activation === 'gelu' ? 'BiasGelu' : 'FastGelu', [input, bias]);
+        ? graph.op('Relu', [graph.add(input, bias)])
+        : graph.op(activation === 'gelu' ? exactGelu : 'FastGelu', bias ? [input, bias] : [input]);
     this.activated.add(output);
     return output;
   }
 
+  dense(input: Value, layer: string, precision = this.precision): Value {
+    return this.graph.add(this.project(input, layer, precision), this.bias(layer));
+  }
+
   /** A linear layer without its bias, which the next operator can often add in the same pass over memory. */
   project(input: Value, layer: string, precision = this.precision): Value {
-    const matrix = () => transposed(this.checkpoint.read(`${layer}.weight`));
-    if (precision === 'fp32') {
-      return this.graph.op('MatMul', [input, this.graph.stored(this.weights.store(`${layer}.fp32`, matrix))]);
-    }
+    const matrix = () => transposed(asMatrix(this.read(`${layer}.weight`)));
+    if (precision === 'fp32') return this.graph.op('MatMul', [input, this.stored(`${layer}.fp32`, matrix)]);
     const floats = matrix();
     const columns = quantisedByColumn(floats);
     const stored = (part: string, values: Int8Array | Float32Array, shape: number[]) =>
-      this.graph.stored(this.weights.store(`${layer}.${part}`, () => ({ values, shape })));
-    const rows = this.quantisedInputs.get(input) ?? this.quantise(input);
+      this.stored(`${layer}.${part}`, () => ({ values, shape }));
+    const rows = this.quantise(input);
     return this.graph.op('MatMulIntegerToFloat', [
       rows.integers,
       stored('int8', columns.integers, floats.shape),
@@ -83,8 +110,6 @@ export class Layers {
     ]);
     const zeroPoint = graph.constant(Uint8Array.of(zero), []);
     const integers = graph.op('QuantizeLinear', [graph.op('Div', [input, scales]), scalar(1), zeroPoint]);
-    const quantised = { integers, scales, zeroPoint };
-    this.quantisedInputs.set(input, quantised);
-    return quantised;
+    return { integers, scales, zeroPoint };
   }
 }

@@ -1,4 +1,4 @@
-import type { FloatTensor } from '../checkpoint/safetensors';
+import type { FloatTensor } from '../weights/tensors';
 
 /** Tiles this wide keep both the rows read and the rows written in the processor's cache. */
 const TILE = 32;
@@ -14,6 +14,22 @@ export function transposed({ values, shape: [rows = 0, columns = 0] }: FloatTens
     }
   }
   return { values: result, shape: [columns, rows] };
+}
+
+/**
+ * A convolution's [outputs, inputs of a group, taps], as the linear layer that does the same to a token's
+ * neighbours laid end to end. It has as many inputs as outputs. A matrix is returned as it is.
+ */
+export function asMatrix(weight: FloatTensor): FloatTensor {
+  const [width = 0, groupWidth = 0, taps] = weight.shape;
+  if (taps === undefined) return weight;
+  const values = new Float32Array(width * taps * width);
+  weight.values.forEach((value, index) => {
+    const output = Math.floor(index / taps / groupWidth);
+    const input = output - (output % groupWidth) + (Math.floor(index / taps) % groupWidth);
+    values[(output * taps + (index % taps)) * width + input] = value;
+  });
+  return { values, shape: [width, taps * width] };
 }
 
 /** Rounds each column to whole numbers within ±127, and returns the scales that undo it. */

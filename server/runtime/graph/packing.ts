@@ -1,4 +1,6 @@
-import type { EncoderConfig } from '../checkpoint/config';
+import type { EncoderConfig } from '../checkpoint/encoderConfig';
+import type { Tokens } from '../tokenizer/tokenizer';
+import { MASKED, relationOf } from './distances';
 
 /**
  * A batch's tokens lie end to end, so the linear layers compute no padding. Only attention sees a grid of
@@ -6,6 +8,7 @@ import type { EncoderConfig } from '../checkpoint/config';
  */
 export const PACKED_INPUTS = {
   positions: ['tokens'],
+  types: ['tokens'],
   /** The indexes of the tokens to give outputs for. */
   picked: ['picks'],
   /** For each head of each slot, the row of [tokens * heads] that fills it. */
@@ -14,12 +17,20 @@ export const PACKED_INPUTS = {
   collect: ['tokens', 'heads'],
   /** Added to attention scores: zero for a token, far below for an empty slot. */
   mask: ['texts', 'all_heads', 'all_queries', 'slots'],
+  /** The tokens that a convolution reads for each token. Beyond its text, that is one past the batch's last. */
+  neighbours: ['tokens', 'taps'],
+  /** What the model makes of each distance from a key to a query that the grid allows, lowest first. */
+  relations: ['distances'],
+  /** For each query and key, the index of their distance: in that list, and in a table of slots by distances. */
+  distanceIndexes: ['slots', 'slots'],
+  distancesByQuery: ['slots', 'slots'],
+  distancesByKey: ['slots', 'slots'],
 };
 
-export type PackedBatch = Record<keyof typeof PACKED_INPUTS, { data: Int32Array; shape: number[] }>;
+/** Each input is made only if a graph asks for it. */
+export type PackedBatch = Record<keyof typeof PACKED_INPUTS, () => { data: Int32Array; shape: number[] }>;
 
 const SLOT_STEP = 16;
-const MASKED = -1e9;
 
 /**
  * The width of a text's attention grid. Texts share a batch only if it is the same for each, so that a text
@@ -30,10 +41,11 @@ export function slotsFor(tokens: number): number {
 }
 
 /** `picks` lists positions in each text. Without it, each first token is picked. */
-export function pack(texts: number[][], config: EncoderConfig, picks?: number[][]): PackedBatch {
+export function pack(batch: Tokens[], config: EncoderConfig, picks?: number[][]): PackedBatch {
   const { heads } = config;
+  const texts = batch.map(({ ids }) => ids);
   const slots = slotsFor(Math.max(...texts.map((ids) => ids.length)));
-  const positions = Int32Array.from(texts.flatMap((text) => positionsOf(text, config)));
+  const positions = texts.flatMap((text) => positionsOf(text, config));
   const input = (...shape: number[]) => ({ data: new Int32Array(shape.reduce((a, b) => a * b)), shape });
   const picked: number[] = [];
   const spread = input(texts.length, heads, slots);
@@ -54,12 +66,49 @@ export function pack(texts: number[][], config: EncoderConfig, picks?: number[][
     }
     first += length;
   });
-  const list = (data: Int32Array) => ({ data, shape: [data.length] });
-  return { positions: list(positions), picked: list(Int32Array.from(picked)), spread, collect, mask };
+
+  const distances = 2 * slots - 1;
+  const list = (values: number[], ...shape: number[]) => ({
+    data: Int32Array.from(values),
+    shape: shape.length > 0 ? shape : [values.length],
+  });
+  const distanceIndexes = (queryStep: number, keyStep: number) => {
+    const square = input(slots, slots);
+    for (let query = 0; query < slots; query++) {
+      for (let key = 0; key < slots; key++)
+        square.data[query * slots + key] = query * queryStep + key * keyStep + query - key + slots - 1;
+    }
+    return square;
+  };
+  const taps = config.convolution?.size ?? 0;
+  return {
+    positions: () => list(positions),
+    types: () => list(batch.flatMap(({ ids, types }) => types ?? ids.map(() => 0))),
+    picked: () => list(picked),
+    spread: () => spread,
+    collect: () => collect,
+    mask: () => mask,
+    neighbours: () => list(neighboursOf(texts, taps), positions.length, taps),
+    relations: () =>
+      list(Array.from({ length: distances }, (_, index) => relationOf(index - slots + 1, config))),
+    distanceIndexes: () => distanceIndexes(0, 0),
+    distancesByQuery: () => distanceIndexes(distances, 0),
+    distancesByKey: () => distanceIndexes(0, distances),
+  };
 }
 
-function positionsOf(ids: number[], { architecture, paddingId }: EncoderConfig): number[] {
-  if (!architecture.positionsFollowPadding) return ids.map((_, position) => position);
+function positionsOf(ids: number[], { positionsFollow: paddingId }: EncoderConfig): number[] {
+  if (paddingId === undefined) return ids.map((_, position) => position);
   let position = paddingId;
   return ids.map((id) => (id === paddingId ? paddingId : ++position));
+}
+
+function neighboursOf(texts: number[][], taps: number): number[] {
+  const owners = texts.flatMap((ids, text) => ids.map(() => text));
+  return owners.flatMap((owner, token) =>
+    Array.from({ length: taps }, (_, tap) => {
+      const neighbour = token + tap - (taps - 1) / 2;
+      return owners[neighbour] === owner ? neighbour : owners.length;
+    }),
+  );
 }

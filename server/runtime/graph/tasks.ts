@@ -1,14 +1,15 @@
 import { defined } from '../../errors';
-import type { EncoderConfig, Task } from '../checkpoint/config';
+import type { Task } from '../checkpoint/config';
+import { meanOfTokens } from './attention';
 import type { Value } from './builder';
-import { block, embed, normalisedSum } from './encoder';
+import { encode } from './encoder';
 import type { Layers, Precision } from './layers';
 import { PACKED_INPUTS } from './packing';
 
 interface TaskGraph {
   precisions: Precision[];
   /** Each output has a row for each picked token. */
-  outputs: (layers: Layers, config: EncoderConfig) => Record<string, Value>;
+  outputs: (layers: Layers) => Record<string, Value>;
 }
 
 export const TASKS: Record<Task, TaskGraph> = {
@@ -18,49 +19,36 @@ export const TASKS: Record<Task, TaskGraph> = {
 };
 
 /** An ONNX model that takes the `words` embeddings of a packed batch. */
-export function buildGraph(layers: Layers, config: EncoderConfig): Uint8Array {
+export function buildGraph(layers: Layers, task: Task): Uint8Array {
   return layers.graph.serialise(
     { floats: { words: ['tokens', 'width'] }, integers: PACKED_INPUTS },
-    TASKS[config.task].outputs(layers, config),
+    TASKS[task].outputs(layers),
   );
 }
 
-function classify(layers: Layers, config: EncoderConfig) {
-  const { graph } = layers;
-  let hidden = embed(layers, config);
-  for (let index = 0; index < config.layers; index++) {
-    // The head reads only each text's first token, so the last block need not compute the others.
-    hidden = block(layers, config, index, hidden, { firstTokensOnly: index === config.layers - 1 });
-  }
+function classify(layers: Layers) {
+  const { pooling, headActivation, names } = layers.config;
+  const hidden = defined(encode(layers, { firstTokensOnly: pooling === 'cls' }).at(-1));
+  const pooled = pooling === 'cls' ? hidden : meanOfTokens(layers, hidden);
 
-  const { head } = config.architecture;
-  const dense = (input: Value, layer: string) =>
-    graph.op('Add', [layers.project(input, layer, 'fp32'), layers.bias(layer)]);
-  return { logits: dense(graph.op(head.activation, [dense(hidden, head.dense)]), head.output) };
+  const { dense, norm, output } = names.head;
+  const activated = layers.activate(headActivation, layers.dense(pooled, dense, 'fp32'));
+  return { logits: layers.dense(norm ? layers.normalise(activated, norm) : activated, output, 'fp32') };
 }
 
-function fill(layers: Layers, config: EncoderConfig) {
-  const { graph } = layers;
-  const states: Value[] = [];
-  let hidden = embed(layers, config);
-  for (let index = 0; index < config.layers; index++) {
-    hidden = block(layers, config, index, hidden, { firstTokensOnly: false });
-    states.push(hidden);
-  }
+function fill(layers: Layers) {
+  const { graph, config } = layers;
+  const states = encode(layers, { firstTokensOnly: false });
   const statesAfter = (depth: number) => graph.op('Gather', [defined(states[depth - 1]), 'picked']);
   const last = statesAfter(config.layers);
 
-  const { embeddings, fillHead } = config.architecture;
-  const { dense, norm, output } = defined(fillHead);
+  const { dense, norm, output } = defined(config.names.fillHead);
   const transformed = layers.activate(config.activation, layers.project(last, dense), layers.bias(dense));
   // The output layer shares its weights with the word embeddings.
-  const scores = layers.project(
-    normalisedSum(layers, config, norm, [transformed]),
-    `${embeddings}.word_embeddings`,
-  );
+  const scores = layers.project(layers.normalise(transformed, norm), config.names.words);
   return {
     middle: statesAfter(Math.ceil(config.layers / 2)),
     last,
-    guesses: graph.op('LogSoftmax', [graph.op('Add', [scores, layers.bias(output)])]),
+    guesses: graph.op('LogSoftmax', [graph.add(scores, layers.bias(output))]),
   };
 }

@@ -48,6 +48,15 @@ export class HubClient {
     return { name, commit, etag, size };
   }
 
+  /** A small file that says which others are needed. */
+  async read(file: RemoteFile): Promise<string> {
+    const response = await this.request(this.urlOf(file.name, file.commit), {});
+    if (!response.ok) throw this.refusal(response);
+    return response.text().catch((error: unknown) => {
+      throw this.failure(`broke off (${rootCause(error)})`, 'Try again.');
+    });
+  }
+
   /** Writes the file to `destination`, and throws unless every byte is right. */
   async save(file: RemoteFile, destination: string, onBytes: (count: number) => void, signal?: AbortSignal) {
     const response = await this.request(this.urlOf(file.name, file.commit), { signal });

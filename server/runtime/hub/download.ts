@@ -1,10 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
-import path from 'node:path';
-import { badInput, FlipwordError } from '../../errors';
+import { badInput, defined } from '../../errors';
 import { sum } from '../../numbers';
 import { replaceAtomically, type Repository, RepositoryCache } from './cache';
-import { HubClient } from './client';
+import { HubClient, type RemoteFile } from './client';
 import { hubEnvironment } from './environment';
+import { folderListing, type Manifest, neededFiles } from './listing';
+import { remoteFileFinder } from './remoteFiles';
+
+export type { Manifest };
 
 export interface Download {
   model: string;
@@ -15,72 +18,70 @@ export interface Download {
 /** The host's part: it may ask first, and shows progress. It declines by throwing. */
 export type DownloadHandler = (download: Download) => Promise<void>;
 
-/** What a kind of model needs from its repository. */
-export interface Manifest {
-  config: string;
-  /** Fetched where the repository has them. */
-  companions: string[];
-  /** Fetched last, so that a snapshot with weights is a whole one. */
-  weights: string;
-  /** Whether a snapshot, perhaps left by another tool, has the companions it needs. */
-  hasCompanions(folder: string): boolean;
-  missingWeights: string;
-  /** Throws for a model that is of no use, before its weights are fetched. */
-  vet?(folder: string): void;
-}
-
 export function cachedSnapshot(repository: Repository, manifest: Manifest): string | undefined {
-  const folder = new RepositoryCache(repository).currentSnapshot();
-  if (!folder) return undefined;
-  const has = (name: string) => existsSync(path.join(folder, name));
-  return has(manifest.config) && has(manifest.weights) && manifest.hasCompanions(folder) ? folder : undefined;
+  try {
+    const folder = new RepositoryCache(repository).currentSnapshot();
+    if (folder) neededFiles(folderListing(folder), manifest);
+    return folder;
+  } catch {
+    // Another tool, or a download that broke off, may have left only part of the repository.
+    return undefined;
+  }
 }
 
-/** The model's folder in the Hugging Face cache. A cached model is used without touching the network. */
-export async function obtainSnapshot(repository: Repository, manifest: Manifest, handler: DownloadHandler) {
+/**
+ * The model's folder in the Hugging Face cache. A cached model is used without touching the network.
+ * Nothing is fetched before the host agrees, so a manifest that reads files needs an `estimate` that does not.
+ */
+export async function obtainSnapshot(
+  repository: Repository,
+  manifest: Manifest,
+  handler: DownloadHandler,
+  estimate = manifest,
+) {
   const cached = cachedSnapshot(repository, manifest);
   if (cached) return cached;
+  const cache = new RepositoryCache(repository);
   if (hubEnvironment().offline) {
-    throw new FlipwordError(
-      'input',
+    const partial = cache.currentSnapshot();
+    // What is wrong with the cached files says more than the message below.
+    if (partial && existsSync(partial)) manifest(folderListing(partial));
+    throw badInput(
       `${repository.id} is neither a folder nor a downloaded model, and HF_HUB_OFFLINE is set. Unset it to download the model.`,
     );
   }
 
   const client = new HubClient(repository);
-  const config = await client.describe(manifest.config, repository.revision);
-  if (!config) throw client.notFound();
-  const { commit } = config;
-  const [weights, ...companions] = await Promise.all(
-    [manifest.weights, ...manifest.companions].map((name) => client.describe(name, commit)),
-  );
-  if (!weights) throw badInput(manifest.missingWeights);
+  const filesFor = remoteFileFinder(client, repository);
+  const isLacking = ({ etag, size }: RemoteFile) =>
+    statSync(cache.blob(etag), { throwIfNoEntry: false })?.size !== size;
+  let files = await filesFor(estimate);
+  const { commit } = defined(files[0]);
+  const bytesLacking = () => sum(files.filter(isLacking).map(({ size }) => size));
 
-  const cache = new RepositoryCache(repository);
-  const folder = cache.snapshot(commit);
-  const files = [config, ...companions.filter((file) => file !== undefined), weights];
-  const lacking = files.filter(
-    ({ etag, size }) => statSync(cache.blob(etag), { throwIfNoEntry: false })?.size !== size,
-  );
-  await handler({
-    model: repository.id,
-    bytes: sum(lacking.map(({ size }) => size)),
-    async run(onProgress, signal) {
-      let bytesDone = 0;
-      const onBytes = (count: number) => {
-        onProgress((bytesDone += count));
-      };
-      for (const file of files) {
-        if (lacking.includes(file)) {
-          await replaceAtomically(cache.blob(file.etag), (draft) =>
-            client.save(file, draft, onBytes, signal),
-          );
+  const offer = (bytes: number) =>
+    handler({
+      model: repository.id,
+      bytes,
+      async run(onProgress, signal) {
+        files = await filesFor(manifest);
+        if (bytesLacking() > bytes) return;
+        let bytesDone = 0;
+        const onBytes = (count: number) => {
+          onProgress((bytesDone += count));
+        };
+        for (const file of files) {
+          if (isLacking(file))
+            await replaceAtomically(cache.blob(file.etag), (draft) =>
+              client.save(file, draft, onBytes, signal),
+            );
+          await cache.link(commit, file.name, file.etag);
         }
-        await cache.link(commit, file.name, file.etag);
-        if (file === config) manifest.vet?.(folder);
-      }
-      await cache.pointRevisionAt(commit);
-    },
-  });
-  return folder;
+        await cache.pointRevisionAt(commit);
+      },
+    });
+  await offer(bytesLacking());
+  // The model is larger than was agreed, as when an index has named its shards.
+  if (bytesLacking() > 0) await offer(bytesLacking());
+  return cache.snapshot(commit);
 }

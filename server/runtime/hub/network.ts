@@ -12,22 +12,32 @@ const CERTIFICATE_VARIABLES = [
 
 const ANSWER_WITHIN_MS = 30_000;
 
-let dispatcher: Dispatcher | undefined;
+const dispatchers = new Map<string, Dispatcher>();
+
+export interface Route {
+  /** Past any proxy. */
+  isDirect?: boolean;
+  /** The caller has a deadline of its own. */
+  isPatient?: boolean;
+}
 
 /** `fetch` through the user's proxy, trusting their certificates. Node's own `fetch` ignores the proxy. */
-export async function fetchAsUser(url: string, init: RequestInit): Promise<Response> {
+export async function fetchAsUser(url: string, init: RequestInit, route: Route = {}): Promise<Response> {
   // Loaded here because most runs never touch the network.
   const { EnvHttpProxyAgent, fetch } = await import('undici');
-  if (!dispatcher) {
+  const key = JSON.stringify(route);
+  if (!dispatchers.has(key)) {
     const trust = { ca: trustedCertificates() };
-    dispatcher = new EnvHttpProxyAgent({
+    const agent = new EnvHttpProxyAgent({
       connect: trust,
       requestTls: trust,
       proxyTls: trust,
-      headersTimeout: ANSWER_WITHIN_MS,
+      headersTimeout: route.isPatient ? 0 : ANSWER_WITHIN_MS,
+      ...(route.isDirect && { noProxy: '*' }),
     });
+    dispatchers.set(key, agent);
   }
-  return fetch(url, { ...init, dispatcher });
+  return fetch(url, { ...init, dispatcher: dispatchers.get(key) });
 }
 
 function trustedCertificates(): string[] {

@@ -1,31 +1,33 @@
 import {
+  constants,
+  copyFileSync,
   existsSync,
+  lstatSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
   renameSync,
   rmSync,
   statSync,
-  writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
-import { badInput } from '../../errors';
-import { hashOf } from '../../installation';
-import { type Checkpoint, fingerprintOf } from '../checkpoint/checkpoint';
-import { WEIGHTS_FILE } from '../checkpoint/config';
-import { SafetensorsFile } from '../checkpoint/safetensors';
-import { Layers, type Precision } from '../graph/layers';
-import { buildGraph, TASKS } from '../graph/tasks';
-import { WeightFile } from '../graph/weightFile';
-import { WORD_TABLE_FILE } from './wordTable';
+import { badInput, defined } from '../../errors';
+import type { Checkpoint } from '../checkpoint/checkpoint';
+import { fingerprintOf } from '../checkpoint/fingerprint';
+import type { Precision } from '../graph/layers';
 
 const DRAFT_PREFIX = 'draft-';
 const ABANDONED_AFTER_MS = 60 * 60_000;
 
 /** The path of a checkpoint's ONNX graph, which is built on first use. */
-export function preparedGraph(checkpoint: Checkpoint, precision: Precision): string {
-  const graph = path.join(checkpoint.preparedFolder, `${precision}.onnx`);
-  if (!existsSync(graph)) prepare(checkpoint);
+export async function preparedGraph(checkpoint: Checkpoint, precision: Precision): Promise<string> {
+  const { config, weights, preparedFolder } = checkpoint;
+  const exported = config.encoder ? undefined : defined(weights.at(-1));
+  // onnxruntime refuses data files that link out of the graph's folder, as those in the hub's cache do.
+  if (exported && !weights.slice(0, -1).some((file) => lstatSync(file).isSymbolicLink())) return exported;
+
+  const graph = path.join(preparedFolder, exported ? path.basename(exported) : `${precision}.onnx`);
+  if (!existsSync(graph)) await prepare(checkpoint);
   return graph;
 }
 
@@ -39,21 +41,16 @@ export function discardPrepared({ preparedFolder }: Checkpoint): void {
 }
 
 /** Builds in a draft folder and renames it, so that no other process ever sees half a model. */
-function prepare(checkpoint: Checkpoint): void {
-  const { folder, config, preparedFolder } = checkpoint;
-  const tensors = new SafetensorsFile(path.join(folder, WEIGHTS_FILE));
+async function prepare(checkpoint: Checkpoint): Promise<void> {
+  const { config, preparedFolder } = checkpoint;
   const versions = path.dirname(preparedFolder);
   mkdirSync(versions, { recursive: true });
   const draft = mkdtempSync(path.join(versions, DRAFT_PREFIX));
   try {
-    const words = tensors.read(`${config.architecture.embeddings}.word_embeddings.weight`);
-    writeFileSync(path.join(draft, WORD_TABLE_FILE), words.values);
-    const weights = new WeightFile(draft);
-    for (const precision of TASKS[config.task].precisions) {
-      const graph = buildGraph(new Layers(tensors, weights, precision), config);
-      writeFileSync(path.join(draft, `${precision}.onnx`), graph);
-    }
-    if (fingerprintOf(folder) !== checkpoint.fingerprint) {
+    // Loaded here because most starts find the model prepared.
+    if (config.encoder) await (await import('./graphs')).writeGraphs(checkpoint, config.encoder, draft);
+    else copyExport(checkpoint, draft);
+    if (fingerprintOf(checkpoint.files) !== checkpoint.fingerprint) {
       throw badInput(`${checkpoint.name} changed while it was being read. Try again once it is saved.`);
     }
     renameSync(draft, preparedFolder);
@@ -66,6 +63,11 @@ function prepare(checkpoint: Checkpoint): void {
   removeOutdated(versions, checkpoint);
 }
 
+function copyExport({ weights }: Checkpoint, folder: string): void {
+  for (const file of weights)
+    copyFileSync(file, path.join(folder, path.basename(file)), constants.COPYFILE_FICLONE);
+}
+
 /** Each retraining or upgrade would otherwise leave a copy of the model behind. */
 function removeOutdated(versions: string, { preparedFolder, fingerprint }: Checkpoint): void {
   for (const name of readdirSync(versions)) {
@@ -73,7 +75,7 @@ function removeOutdated(versions: string, { preparedFolder, fingerprint }: Check
     try {
       // Another release of Flipword may be running on the same weights.
       const mayBeInUse =
-        [DRAFT_PREFIX, hashOf(fingerprint)].some((prefix) => name.startsWith(prefix)) &&
+        [DRAFT_PREFIX, fingerprint].some((prefix) => name.startsWith(prefix)) &&
         Date.now() - statSync(folder).mtimeMs < ABANDONED_AFTER_MS;
       if (folder !== preparedFolder && !mayBeInUse) rmSync(folder, { recursive: true, force: true });
     } catch {

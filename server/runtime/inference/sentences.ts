@@ -1,5 +1,6 @@
 import type { FeatureExtractionPipeline } from '@huggingface/transformers';
-import { SESSION_OPTIONS } from './encoders';
+import { addScaled, normalise } from '../../numbers';
+import { SESSION_OPTIONS } from './sessions';
 
 const extractors = new Map<string, FeatureExtractionPipeline>();
 
@@ -10,8 +11,14 @@ export async function embed(folder: string, texts: string[]): Promise<Float32Arr
   const vectors: Float32Array[] = [];
   // The export takes one scale for a whole batch, so only a text run alone gets the same vector every time.
   for (const text of texts) {
-    const output = await extractor(text, { pooling: 'mean', normalize: true });
-    vectors.push(output.data as Float32Array);
+    // The pipeline's own pooling adds a seventh to the time.
+    const states = await extractor(text);
+    const data = states.data as Float32Array;
+    const vector = new Float32Array(states.dims.at(-1) ?? 0);
+    for (let start = 0; start < data.length; start += vector.length)
+      addScaled(vector, data.subarray(start), 1);
+    normalise(vector);
+    vectors.push(vector);
   }
   return vectors;
 }

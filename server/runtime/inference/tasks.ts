@@ -2,18 +2,21 @@ import { defined } from '../../errors';
 import type { Checkpoint } from '../checkpoint/checkpoint';
 import { type FillQuery, type FillResult, GUESS_STEP } from '../fills';
 import type { Precision } from '../graph/layers';
+import type { Tokens } from '../tokenizer/tokenizer';
 import { runEncoder } from './encoders';
+import { runExport } from './exports';
 
 /** The logits of some token sequences, one row after another. */
-export async function classify(checkpoint: Checkpoint, precision: Precision, ids: number[][]) {
-  return defined((await runEncoder(checkpoint, precision, ids)).logits).data as Float32Array;
+export async function classify(checkpoint: Checkpoint, precision: Precision, batch: Tokens[]) {
+  if (!checkpoint.config.encoder) return runExport(checkpoint, batch);
+  return defined((await runEncoder(checkpoint, precision, batch)).logits).data as Float32Array;
 }
 
 export async function fill(checkpoint: Checkpoint, queries: FillQuery[]): Promise<FillResult[]> {
   const outputs = await runEncoder(
     checkpoint,
     'int8',
-    queries.map(({ ids }) => ids),
+    queries,
     queries.map(({ picks }) => picks),
   );
   const rowOf = (name: string, row: number) => {

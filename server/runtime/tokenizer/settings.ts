@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod/mini';
 import { readModelJson } from '../../json';
-import type { Architecture } from '../checkpoint/architectures';
-import { ADDED_TOKENS_FILE, SETTINGS_FILE } from './files';
+import { ADDED_TOKENS_FILE, SETTINGS_FILE, type VocabularyKind } from './files';
 
 const flag = (fallback: boolean) => z._default(z.boolean(), fallback);
 const token = z.nullish(
@@ -29,7 +28,9 @@ const settingsSchema = z.object({
   tokenizer_class: z.nullish(z.string()),
   model_max_length: z.nullish(z.number()),
   truncation_side: z._default(z.enum(['left', 'right']), 'right'),
-  do_lower_case: flag(true),
+  model_input_names: z.nullish(z.array(z.string())),
+  do_lower_case: z.nullish(z.boolean()),
+  split_by_punct: flag(false),
   strip_accents: z._default(z.nullable(z.boolean()), null),
   tokenize_chinese_chars: flag(true),
   add_prefix_space: z.nullish(z.boolean()),
@@ -43,16 +44,24 @@ const settingsSchema = z.object({
 
 export type TokenizerSettings = ReturnType<typeof readTokenizerSettings>;
 
-const VOCABULARY_BY_CLASS = new Map<string, Architecture['vocabulary']>([
-  ['BertTokenizer', 'wordpiece'],
-  ['DistilBertTokenizer', 'wordpiece'],
-  ['ElectraTokenizer', 'wordpiece'],
-  ['RobertaTokenizer', 'byte-bpe'],
-  ['XLMRobertaTokenizer', 'sentencepiece'],
+const VOCABULARY_BY_CLASS = new Map<string, VocabularyKind>([
+  ['BertTokenizer', 'bert'],
+  ['DistilBertTokenizer', 'bert'],
+  ['ElectraTokenizer', 'bert'],
+  ['MPNetTokenizer', 'mpnet'],
+  ['RobertaTokenizer', 'roberta'],
+  ['XLMRobertaTokenizer', 'xlm-roberta'],
+  ['CamembertTokenizer', 'camembert'],
+  ['DebertaV2Tokenizer', 'deberta'],
 ]);
 
+/** These classes withhold token types, so their models were trained with zeros, whatever tokenizer.json says. */
+const UNTYPED_CLASSES = /^(DistilBert|MPNet|Roberta|XLMRoberta|Camembert)Tokenizer|^TokenizersBackend$/;
+/** transformers writes 1e30 for a tokenizer with no limit. */
+const NO_LIMIT = 1e9;
+
 /** tokenizer_config.json, with the defaults of Python's transformers. `vocabulary` is unset for other classes. */
-export function readTokenizerSettings(folder: string, architecture: Architecture) {
+export function readTokenizerSettings(folder: string, usualVocabulary: VocabularyKind | undefined) {
   const readIfPresent = <T>(name: string, schema: z.ZodMiniType<T>) =>
     existsSync(path.join(folder, name)) ? readModelJson(path.join(folder, name), schema) : schema.parse({});
 
@@ -67,6 +76,16 @@ export function readTokenizerSettings(folder: string, architecture: Architecture
       );
   const vocabulary = settings.tokenizer_class
     ? VOCABULARY_BY_CLASS.get(settings.tokenizer_class.replace(/Fast$/, ''))
-    : architecture.vocabulary;
-  return { ...settings, addedTokens, vocabulary };
+    : usualVocabulary;
+  const givesTypes =
+    settings.model_input_names?.includes('token_type_ids') ??
+    !UNTYPED_CLASSES.test(settings.tokenizer_class ?? '');
+  const limit = settings.model_max_length ?? NO_LIMIT;
+  return {
+    ...settings,
+    addedTokens,
+    vocabulary,
+    givesTypes,
+    maxTokens: limit < NO_LIMIT ? limit : undefined,
+  };
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { Tokenizer as NativeTokenizer } from 'tokenizers';
+import { type Encoding, Tokenizer as NativeTokenizer } from 'tokenizers';
+import { lazy } from '../../collections';
 import { badInput, defined, FlipwordError, messageOf } from '../../errors';
 import type { Span } from '../../text/spans';
 import type { Checkpoint } from '../checkpoint/checkpoint';
@@ -11,18 +12,35 @@ import { readTokenizerSettings } from './settings';
 /** An embedding table is often padded a little beyond its vocabulary. */
 const LEAST_VOCABULARY_SHARE = 0.9;
 
+/** One text, or a pair. */
+export type Input = readonly string[];
+
+export interface Tokens {
+  ids: number[];
+  /** Which text of a pair each token belongs to. Unset where the model is to see only zeros. */
+  types?: number[];
+}
+
 /** Turns text into a checkpoint's token ids, cut to its input limit as Python's transformers cuts it. */
 export class Tokenizer {
-  readonly maxTokens: number;
+  maxTokens: number;
   private readonly native: NativeTokenizer;
-  private readonly cutsStart: boolean;
+  /** A copy with no limit, which only a pair of two over-long texts needs. */
+  private readonly uncut: () => NativeTokenizer;
+  private readonly side: 'left' | 'right';
+  private readonly givesTypes: boolean;
+  private leastForPair = 0;
 
-  constructor({ folder, name, config }: Checkpoint) {
-    const settings = readTokenizerSettings(folder, config.architecture);
-    this.maxTokens = Math.min(config.maxTokens, settings.model_max_length ?? Infinity);
-    this.cutsStart = settings.truncation_side === 'left';
+  constructor(private readonly checkpoint: Checkpoint) {
+    const { tokenizerFolder: folder, name, config } = checkpoint;
+    const settings = readTokenizerSettings(folder, config.vocabulary);
+    this.maxTokens = Math.min(config.maxTokens, settings.maxTokens ?? config.usualTokens);
+    this.side = settings.truncation_side;
+    this.givesTypes = settings.givesTypes && (!config.encoder || config.encoder.tokenTypes > 1);
+    const load = () => NativeTokenizer.fromString(tokenizerDefinition(folder, settings));
+    this.uncut = lazy(load);
     try {
-      this.native = NativeTokenizer.fromString(tokenizerDefinition(folder, settings));
+      this.native = load();
     } catch (error) {
       if (error instanceof FlipwordError) throw error;
       throw badInput(
@@ -40,28 +58,81 @@ export class Tokenizer {
         `The vocabulary of ${name} has ${size} tokens, but its config.json says ${config.vocabularySize}. Save or download its tokenizer again.`,
       );
     }
-    this.native.setTruncation(this.maxTokens, { direction: settings.truncation_side });
+    this.native.setTruncation(this.maxTokens, { direction: this.side });
   }
 
-  async encode(texts: readonly string[]): Promise<number[][]> {
-    return (await this.native.encodeBatch([...texts])).map((encoding) => encoding.getIds());
+  /** Replaces the checkpoint's own limit. The tokens that the tokenizer adds count towards it. */
+  async limitTo(maxTokens: number): Promise<void> {
+    const { name, config } = this.checkpoint;
+    const least = (await this.encodingOf([''])).getLength() + 1;
+    if (!Number.isInteger(maxTokens) || maxTokens < least || maxTokens > config.maxTokens) {
+      throw badInput(
+        `${name} cannot have an input length of ${maxTokens} tokens. Choose a whole number from ${least} to ${config.maxTokens}.`,
+      );
+    }
+    this.leastForPair = (await this.encodingOf(['', ''])).getLength() + 2;
+    this.maxTokens = maxTokens;
+    this.native.setTruncation(maxTokens, { direction: this.side });
+  }
+
+  async idsOf(texts: readonly string[]): Promise<number[][]> {
+    return (await this.encode(texts.map((text) => [text]))).map(({ ids }) => ids);
+  }
+
+  /** A pair that is too long loses tokens from its longer text first. */
+  async encode(inputs: readonly Input[]): Promise<Tokens[]> {
+    // The native batch is faster, but takes no pairs.
+    const encodings = await (inputs.every((input) => input.length === 1)
+      ? this.native.encodeBatch(inputs.flat())
+      : Promise.all(inputs.map((input) => this.encodingOf(input))));
+    return encodings.map((encoding) => {
+      const types = this.givesTypes ? encoding.getTypeIds() : [];
+      return { ids: encoding.getIds(), ...(types.some(Boolean) && { types }) };
+    });
   }
 
   tokenOf(id: number): string {
     return this.native.idToToken(id) ?? '';
   }
 
-  /** The part of `text` whose tokens fit the limit. */
-  async readSpan(text: string): Promise<Span> {
-    const encoding = await this.native.encode(text);
-    if (encoding.getOverflowing().length === 0) return { start: 0, end: text.length };
+  /** The part of `input[index]` whose tokens fit the limit. */
+  async readSpan(input: Input, index: number): Promise<Span> {
+    const text = defined(input[index]);
+    const whole = { start: 0, end: text.length };
+    const encoding = await this.encodingOf(input);
+    if (encoding.getOverflowing().length === 0) return whole;
 
-    const isAdded = encoding.getSpecialTokensMask();
-    const offsets = encoding.getOffsets().filter((_, token) => !isAdded[token]);
+    const owners = encoding.getSequenceIds();
+    const offsets = encoding.getOffsets().filter((_, token) => owners[token] === index);
+    const alone = await this.native.encode(text, null, { addSpecialTokens: false });
+    if (offsets.length === alone.getLength() && alone.getOverflowing().length === 0) return whole;
     // The native offsets count code points.
     const toUtf16 = (offset = 0) => Array.from(text).slice(0, offset).join('').length;
-    return this.cutsStart
-      ? { start: toUtf16(defined(offsets[0])[0]), end: text.length }
-      : { start: 0, end: toUtf16(defined(offsets.at(-1))[1]) };
+    return this.side === 'left'
+      ? { ...whole, start: toUtf16(defined(offsets[0])[0]) }
+      : { ...whole, end: toUtf16(defined(offsets.at(-1))[1]) };
+  }
+
+  private async encodingOf(input: Input): Promise<Encoding> {
+    const { name } = this.checkpoint;
+    const [first, second] = input;
+    if (first === undefined || input.length > 2)
+      throw badInput(
+        `${name} reads one text or a pair, not ${input.length}. Choose one or two text columns.`,
+      );
+    if (second !== undefined && this.maxTokens < this.leastForPair) {
+      throw badInput(
+        `An input length of ${this.maxTokens} tokens leaves ${name} no room for a pair. Choose ${this.leastForPair} or more.`,
+      );
+    }
+    const encoding = await this.native.encode(first, second);
+    if (second === undefined || encoding.getLength() < this.maxTokens) return encoding;
+
+    // When both texts are cut and there is an odd token, Python gives it to the longer. The native tokenizer stops
+    // reading each near the limit, so it cannot tell which that is.
+    const kept = (index: number) => encoding.getSequenceIds().filter((owner) => owner === index).length;
+    if (Math.abs(kept(0) - kept(1)) !== 1) return encoding;
+    const whole = (text: string) => this.uncut().encode(text, null, { addSpecialTokens: false });
+    return this.native.postProcess(await whole(first), await whole(second), true);
   }
 }
