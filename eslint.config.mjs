@@ -23,7 +23,8 @@ const inferenceOnly = {
 };
 const toolkitOnly = { group: ['@vscode/webview-ui-toolkit'], message: 'Use webview/controls.ts.' };
 const noAnalysis = {
-  regex: '^\\.\\./server/(?!(lsp/protocol|errors|numbers|text/(edits|spans))$)',
+  regex:
+    '^\\.\\./server/(?!(lsp/protocol|documents/extensions|runtime/checkpoint/files|errors|numbers|text/(edits|spans))$)',
   allowTypeImports: true,
   message: 'Analysis belongs in the server.',
 };

@@ -14,8 +14,14 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/e2e/**'], globalSetup: [] },
+        test: {
+          name: 'main',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/{e2e,python}/**'],
+          globalSetup: [],
+        },
       },
+      { extends: true, test: { name: 'python', include: ['test/python/*.test.ts'], globalSetup: [] } },
       { extends: true, test: { name: 'e2e', include: ['test/e2e/*.test.ts'], globalSetup: [] } },
     ],
   },

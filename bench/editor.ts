@@ -1,5 +1,5 @@
 import { CancellationTokenSource } from 'vscode-languageserver-protocol/node';
-import { AttackRequest, BindModelRequest, PanelNotification } from '../server/lsp/protocol';
+import { AttackRequest, BindRequest, PanelNotification } from '../server/lsp/protocol';
 import { DEMONSTRATION_MODEL } from '../server/models/source';
 import { startLanguageServer } from './lspClient';
 
@@ -11,7 +11,7 @@ export async function firstVariantTimes(texts: string[]): Promise<number[]> {
   const { connection, stop } = await startLanguageServer();
   const uri = 'untitled:bench';
   const range = { start: { line: 0, character: 0 }, end: { line: 1, character: 0 } };
-  await connection.sendRequest(BindModelRequest, { uri, model: DEMONSTRATION_MODEL });
+  await connection.sendRequest(BindRequest, { uri, changes: { model: DEMONSTRATION_MODEL } });
   await connection.sendRequest(AttackRequest, { uri, range, selectedText: 'This sentence loads the model.' });
 
   const times: number[] = [];

@@ -22,8 +22,8 @@ export async function compareInference(examples: Example[]) {
     const search = await timed(true);
     const full = await timed(false);
     registry.close();
-    const errors = full.outputs.flatMap(({ logProbabilities }, row) =>
-      logProbabilities.map((value, label) =>
+    const errors = full.outputs.flatMap((output, row) =>
+      (output.kind === 'scores' ? output.logProbabilities : [NaN]).map((value, label) =>
         Math.abs(Math.exp(value) - (peer.probabilities[row]?.[label] ?? NaN)),
       ),
     );

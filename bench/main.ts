@@ -19,7 +19,7 @@ const options = new Command('npm run bench --')
   .opts();
 
 async function main(scratch: string): Promise<void> {
-  const allExamples = readDataSet(options.data).examples;
+  const allExamples = (await readDataSet(options.data)).examples;
   const examples = allExamples.slice(options.offset, options.offset + options.rows);
   const file = writeJsonLines(
     path.join(scratch, 'rows.jsonl'),

@@ -1,37 +1,33 @@
-import { mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { Command, Option } from '@commander-js/extra-typings';
-import { type AttackResult, type Example, type Judgement, readDataSet } from '../server';
+import { type Example, type Judgement, readDataSet } from '../server';
 import { append } from '../server/collections';
-import { median, percent } from '../server/numbers';
+import { median } from '../server/numbers';
+import type { Verdict } from '../server/workspace/examiner';
 import { timeCli } from './cli';
+import { type Line, reportFlips } from './flips';
 import { readPairs } from './judge/pairs';
+import { commandFor, runParts } from './parts';
 import { installPeer, installPeerWordNet, peerAttack } from './peer';
-import { heading, print, runBenchmark, writeJsonLines } from './report';
+import { heading, print, writeJsonLines } from './report';
 import { auroc, spearman } from './statistics';
 
-const PARTS = { judge, vectors, speed, rates, long };
+const PARTS = { judge, vectors, speed, rates, unseen, long, doubtful };
+const DOUBTFUL_BELOW = 0.99;
 const LONG_WORDS = { from: 250, to: 350 };
 
-const options = new Command('npm run bench:wording --')
-  .description('Measures the judge, the word vectors and the fair attacks. Run nothing else meanwhile.')
-  .option('--data <folder>', 'the benchmark data', '../shared/data')
+const options = commandFor('bench:wording', 'the judge, the word vectors and the fair attacks', PARTS)
   .option('--rows <n>', 'how many rows of SST-2 to attack', Number, 218)
   .option('--timed-rows <n>', 'how many of them to time beside pwws', Number, 60)
+  .option('--unseen-rows <n>', 'how many training sentences to attack as well', Number, 800)
   .option('--long-rows <n>', 'how many long reviews to attack', Number, 12)
-  .addOption(
-    new Option('--only <parts...>', 'run just these').choices(Object.keys(PARTS) as (keyof typeof PARTS)[]),
-  )
-  .option('--out <folder>', "where each attack's top variants go, for a blind reading", 'test-results')
   .parse()
   .opts();
 
 const inData = (file: string) => path.join(options.data, file);
 const rowsOf = (examples: Example[]) => examples.map(({ text, label }) => ({ text, label }));
-type Line = AttackResult & { text: string };
 
 async function judge(scratch: string) {
-  const pairs = readPairs(options.data).filter(({ isHeldOut }) => isHeldOut);
+  const pairs = (await readPairs(options.data)).filter(({ isHeldOut }) => isHeldOut);
   const { lines } = await timeCli('judge', writeJsonLines(path.join(scratch, 'pairs.jsonl'), pairs));
   const sets = new Map<string, { score: number; isPositive: boolean }[]>();
   pairs.forEach(({ set, label }, row) => {
@@ -43,7 +39,9 @@ async function judge(scratch: string) {
 
 async function vectors() {
   const file = inData('lexical/simlex-999.tsv');
-  const ratings = readDataSet(file, { labelColumn: 'SimLex999' }).examples.map(({ label }) => Number(label));
+  const ratings = (await readDataSet(file, { labelColumn: 'SimLex999' })).examples.map(({ label }) =>
+    Number(label),
+  );
   const lines = (await timeCli('vectors', 'similarity', file)).lines as { similarity: number }[];
   console.log(
     `\nSimLex-999: Spearman ${spearman(
@@ -63,7 +61,7 @@ async function startUpSeconds(): Promise<number> {
 async function speed(scratch: string) {
   installPeer();
   installPeerWordNet();
-  const examples = readDataSet(inData('sst2/dev.tsv')).examples.slice(0, options.timedRows);
+  const examples = (await readDataSet(inData('sst2/dev.tsv'))).examples.slice(0, options.timedRows);
   const startUp = await startUpSeconds();
   const theirs = peerAttack('pwws', examples);
   const run = await timeCli(
@@ -103,54 +101,60 @@ async function rates() {
       '--recipe',
       recipe,
     );
-    report(recipe, lines as Line[]);
+    reportFlips(recipe, lines as Line[], options.out);
   }
+}
+
+/** The validation rows give too few flips for a blind reading, so these are training sentences in no labelled pair. */
+async function unseen(scratch: string) {
+  const labelled = new Set((await readPairs(options.data)).map(({ original }) => original));
+  const { examples } = await readDataSet(inData('sst2/train-sentences.tsv'));
+  const rows = examples.filter(({ text }) => !labelled.has(text)).slice(0, options.unseenRows);
+  await attackWording('unseen', rows, scratch);
+}
+
+/** Few long reviews can be flipped, so a blind reading takes those that the model is least sure of. */
+async function doubtful(scratch: string) {
+  const examples = await longReviews({ from: 100, to: 400 });
+  const { lines } = await timeCli(
+    'predict',
+    writeJsonLines(path.join(scratch, 'long.jsonl'), rowsOf(examples)),
+  );
+  const isDoubtful = ({ correct, scores }: Verdict) =>
+    correct && Math.max(...Object.values(scores)) < DOUBTFUL_BELOW;
+  await attackWording(
+    'doubtful',
+    examples.filter((_, row) => isDoubtful(lines[row] as Verdict)),
+    scratch,
+  );
+}
+
+async function attackWording(name: string, examples: Example[], scratch: string) {
+  const file = writeJsonLines(path.join(scratch, `${name}.jsonl`), rowsOf(examples));
+  reportFlips(name, (await timeCli('attack', file, '--recipe', 'wording')).lines as Line[], options.out);
+}
+
+async function longReviews(range = LONG_WORDS): Promise<Example[]> {
+  return (await readDataSet(inData('textfooler/yelp.jsonl'))).examples.filter(({ text }) => {
+    const words = text.split(' ').filter((word) => /\p{L}/u.test(word)).length;
+    return words >= range.from && words <= range.to;
+  });
 }
 
 /** One review at a time, as a user would wait for it. */
 async function long() {
-  const examples = readDataSet(inData('textfooler/yelp.jsonl')).examples.filter(({ text }) => {
-    const words = text.split(' ').filter((word) => /\p{L}/u.test(word)).length;
-    return words >= LONG_WORDS.from && words <= LONG_WORDS.to;
-  });
+  const examples = await longReviews();
   const runs = [];
   for (const { text } of examples.slice(0, options.longRows))
     runs.push(await timeCli('attack', '--recipe', 'wording', '--text', text));
-  report(
+  reportFlips(
     'long',
     runs.flatMap(({ lines }) => lines as Line[]),
+    options.out,
   );
   console.log(
     `\nA long review takes ${median(runs.map(({ seconds }) => seconds)).toFixed(1)} s (median, with start-up).`,
   );
 }
 
-function report(name: string, lines: Line[]) {
-  const attacked = lines.filter(({ outcome }) => outcome !== 'wrong');
-  const tops = attacked.flatMap(({ text, variants: [top] }) =>
-    top ? { original: text, variant: top.text, edits: top.edits } : [],
-  );
-  writeJsonLines(path.join(options.out, `${name}.jsonl`), tops);
-  heading(
-    `${name}: ${tops.length} of ${attacked.length} flipped (${percent(tops.length / attacked.length)})`,
-    'Rows flipped',
-    'In the top variant',
-  );
-  const hasKind = (kind: string) => (variant: { edits: { kind: string }[] }) =>
-    variant.edits.some((edit) => edit.kind === kind);
-  for (const kind of new Set(
-    attacked.flatMap(({ variants }) => variants.flatMap(({ edits }) => edits.map((edit) => edit.kind))),
-  )) {
-    print(
-      kind,
-      String(attacked.filter(({ variants }) => variants.some(hasKind(kind))).length),
-      String(tops.filter(hasKind(kind)).length),
-    );
-  }
-}
-
-runBenchmark(async (scratch) => {
-  mkdirSync(options.out, { recursive: true });
-  for (const name of options.only ?? (Object.keys(PARTS) as (keyof typeof PARTS)[]))
-    await PARTS[name](scratch);
-});
+runParts(PARTS, options);

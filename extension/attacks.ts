@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import type { PanelAction } from '../server/lsp/panelState';
 import { type AttackParams, AttackRequest, PanelNotification } from '../server/lsp/protocol';
 import type { Client } from './client';
+import { chooseModel } from './configure';
 import { showingErrors } from './messages';
-import { chooseModel } from './modelPicker';
 import { Panel } from './panel';
 
 /** Starts attacks, and connects the latest one to the panel and its buttons. */

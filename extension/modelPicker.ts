@@ -1,79 +1,97 @@
 import * as vscode from 'vscode';
-import type { LanguageClient } from 'vscode-languageclient/node';
-import { BindModelRequest, KnownModelsRequest } from '../server/lsp/protocol';
+import type { FileSetUp } from '../server/lsp/protocol';
+import { CHECKPOINT_MARKERS } from '../server/runtime/checkpoint/files';
+import { type Choice, pick } from './binding';
 
-const MAX_CHECKPOINTS = 100;
+const MAX_CHECKPOINT_FILES = 200;
 
-interface Choice extends vscode.QuickPickItem {
-  model: () => Thenable<string | undefined> | string;
-}
+type ModelChoice = Choice<string | (() => Thenable<string | undefined>)>;
 
-/** Asks which model a document goes with, and has the server record it. False if the user backs out. */
-export async function chooseModel(client: LanguageClient, document: vscode.Uri): Promise<boolean> {
-  const uri = document.toString();
-  const [known, checkpoints] = await Promise.all([
-    client.sendRequest(KnownModelsRequest, { uri }),
-    findCheckpoints(),
-  ]);
+const SERVERS: Choice<{ prefix: string; example: string }>[] = [
+  { label: 'text-embeddings-inference', value: { prefix: 'tei:', example: 'http://localhost:8080' } },
+  {
+    label: 'Hugging Face inference',
+    value: { prefix: 'hf:', example: 'owner/name, or the URL of an endpoint' },
+  },
+  { label: 'KServe v2', value: { prefix: 'kserve:', example: 'http://localhost:8080/v2/models/NAME' } },
+  { label: 'MLflow', value: { prefix: 'mlflow:', example: 'http://localhost:5000' } },
+  {
+    label: 'Another server',
+    description: 'is sent {"texts": […]}',
+    value: { prefix: '', example: 'http://localhost:8000/predict' },
+  },
+];
+
+/** Asks which model a document goes with. Undefined if the user backs out. */
+export async function pickModel(
+  document: vscode.Uri,
+  { named, demonstration, ownFit }: FileSetUp,
+): Promise<string | undefined> {
+  const checkpoints = await findCheckpoints();
   const isListed = (name: string) => checkpoints.some(({ label }) => name === `./${label}`);
-  const choices: Choice[] = [
-    ...checkpoints,
-    ...known.named
-      .filter((name) => !isListed(name))
-      .map((name) => ({ label: name, description: 'from flipword.json', model: () => name })),
+  const withoutModel: ModelChoice[] = [
     {
-      label: known.demonstration,
-      description: 'demonstration: English sentiment',
-      model: () => known.demonstration,
+      label: 'Fit to this file',
+      description: 'no model yet: each row is judged by a fit to the others',
+      value: ownFit ?? '',
     },
-    { label: 'Hugging Face model…', model: askForHubId },
-    { label: 'Model folder…', model: askForFolder },
+    { label: 'Zero-shot', description: "no model yet: goes by the labels' names", value: 'zero-shot' },
   ];
-  const choice = await vscode.window.showQuickPick(choices, {
-    title: `Which model should Flipword test on ${vscode.workspace.asRelativePath(document)}?`,
-    placeHolder:
-      document.scheme === 'file'
-        ? 'The choice is saved in flipword.json'
-        : 'The choice lasts until this window closes',
-    ignoreFocusOut: true,
-  });
-  const model = (await choice?.model())?.trim();
-  if (!model) return false;
-
-  const folder = vscode.workspace.getWorkspaceFolder(document);
-  return vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Window, title: 'Flipword: opening the model' },
-    () => client.sendRequest(BindModelRequest, { uri, model, workspaceFolder: folder?.uri.fsPath }),
+  const choice = await pick(
+    `Which model should Flipword test on ${vscode.workspace.asRelativePath(document.path)}?`,
+    [
+      ...checkpoints,
+      ...named
+        .filter((name) => !isListed(name))
+        .map((name) => ({ label: name, description: 'from flipword.json', value: name })),
+      { label: demonstration, description: 'demonstration: English sentiment', value: demonstration },
+      ...(ownFit ? withoutModel : []),
+      { label: 'Hugging Face model…', value: () => ask('The hub id of a classifier', 'owner/name') },
+      { label: 'Model folder…', value: askForFolder },
+      {
+        label: 'Command…',
+        value: () => ask('A command that speaks JSON lines', 'python serve.py', 'command:'),
+      },
+      { label: 'Endpoint…', value: askForEndpoint },
+    ],
+    document.scheme === 'untitled'
+      ? 'The choice lasts until this window closes'
+      : 'The choice is saved in flipword.json',
   );
+  return typeof choice === 'function' ? choice() : choice;
 }
 
-async function findCheckpoints(): Promise<Choice[]> {
-  const weights = await vscode.workspace.findFiles(
-    '**/model.safetensors',
+async function findCheckpoints(): Promise<ModelChoice[]> {
+  const files = await vscode.workspace.findFiles(
+    `**/{${CHECKPOINT_MARKERS.join()}}`,
     '**/{node_modules,site-packages}/**',
-    MAX_CHECKPOINTS,
+    MAX_CHECKPOINT_FILES,
   );
-  return weights
-    .map((file) => vscode.Uri.joinPath(file, '..'))
+  // An export keeps its graphs one folder down.
+  const folders = new Set(
+    files.map((file) => vscode.Uri.joinPath(file, /\/onnx\/[^/]+$/.test(file.path) ? '../..' : '..').fsPath),
+  );
+  return [...folders]
     .map((folder) => ({
       label: vscode.workspace.asRelativePath(folder),
       description: 'in this workspace',
-      model: () => folder.fsPath,
+      value: folder,
     }))
     .sort((a, b) => a.label.localeCompare(b.label, undefined, { numeric: true }));
 }
 
-function askForHubId() {
-  return vscode.window.showInputBox({
-    title: 'Hugging Face model',
-    prompt: 'The id of a BERT, DistilBERT, RoBERTa or XLM-R classifier.',
-    placeHolder: 'owner/name',
-    ignoreFocusOut: true,
-  });
+async function ask(title: string, placeHolder: string, prefix = ''): Promise<string | undefined> {
+  const answer = (await vscode.window.showInputBox({ title, placeHolder, ignoreFocusOut: true }))?.trim();
+  return answer ? prefix + answer : undefined;
+}
+
+async function askForEndpoint() {
+  const server = await pick('Which kind of server?', SERVERS);
+  return server && ask('Where is it?', server.example, server.prefix);
 }
 
 async function askForFolder() {
-  const title = 'The folder with config.json and model.safetensors';
+  const title = 'The folder that the model was saved to';
   const folders = await vscode.window.showOpenDialog({
     title,
     canSelectFiles: false,

@@ -1,5 +1,6 @@
 // Bundles the extension, the server, the inference process, the CLI, the library and the panel into dist/.
-import { constants, cpSync, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { constants, cpSync, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
 import { nodeBundle, root } from './bundling.mjs';
@@ -36,7 +37,15 @@ await Promise.all([
   }),
 ]);
 await writeLexicon(dist);
+await writeConfigSchema();
 copyNativePackages();
+
+async function writeConfigSchema() {
+  const outfile = path.join(dist, 'configSchema.js');
+  await build({ ...nodeBundle, entryPoints: ['server/workspace/configSchema.ts'], outfile });
+  const schema = createRequire(import.meta.url)(outfile).jsonSchema();
+  writeFileSync(path.join(dist, 'flipword.schema.json'), JSON.stringify(schema));
+}
 
 /** Native code cannot be bundled, so dist/ gets these packages with this platform's binaries alone. */
 function copyNativePackages() {

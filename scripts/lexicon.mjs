@@ -1,5 +1,6 @@
-// Condenses SCOWL and WordNet into the files that server/language reads.
+// Condenses SCOWL, WordNet and the other word lists into the files that server/language reads.
 import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { root } from './bundling.mjs';
@@ -25,9 +26,35 @@ export async function writeLexicon(dist) {
   cpSync(path.join(scowl, 'Copyright'), path.join(dist, 'english-words.LICENSE.txt'));
   cpSync(path.join(wordnet, 'LICENSE'), path.join(dist, 'wordnet.LICENSE.txt'));
 
+  await writeOtherTongues(dist);
+
   const known = new Set(lists.flatMap(({ words }) => words));
   const { synsets, antonyms } = readWordNet(known);
   writeFileSync(target, JSON.stringify({ synsets, antonyms, forms: await inflections(synsets, known) }));
+}
+
+async function writeOtherTongues(dist) {
+  const require = createRequire(import.meta.url);
+  for (const tongue of ['german', 'spanish']) {
+    writeFileSync(
+      path.join(dist, `${tongue}-words.txt`),
+      require(`an-array-of-${tongue}-words`).join('\n').toLowerCase(),
+    );
+  }
+
+  // The first level of GB 2312, rows B0 to D7, holds the 3,755 commonest characters.
+  const codes = Array.from({ length: 3755 }, (_, index) => [
+    0xb0 + Math.floor(index / 94),
+    0xa1 + (index % 94),
+  ]);
+  const { pinyin } = await import('pinyin-pro');
+  const bySound = new Map();
+  for (const character of new TextDecoder('gbk').decode(Uint8Array.from(codes.flat()))) {
+    // Which of several syllables is meant would depend on the word.
+    if (new Set(pinyin(character, { multiple: true, toneType: 'none', type: 'array' })).size > 1) continue;
+    bySound.set(pinyin(character), (bySound.get(pinyin(character)) ?? '') + character);
+  }
+  writeFileSync(path.join(dist, 'homophones.txt'), [...bySound.values()].join('\n'));
 }
 
 /** Rarest first. */

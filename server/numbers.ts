@@ -35,6 +35,11 @@ export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
 }
 
+/** The percentage to show beside an answer. Empty where it is not one label with a score. */
+export function scoreOf(answer: string, scores: Record<string, number>): string {
+  return Object.hasOwn(scores, answer) ? percent(scores[answer] ?? 0) : '';
+}
+
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 }
@@ -70,4 +75,13 @@ export function normalise(vector: Float32Array): void {
 /** The largest, or zero for none. */
 export function peak(values: readonly number[]): number {
   return values.length > 0 ? Math.max(...values) : 0;
+}
+
+/** From a log-probability, and finite even for certainty. */
+export function logOddsOf(logProbability: number): number {
+  return logProbability - Math.log(Math.max(-Math.expm1(logProbability), Number.EPSILON));
+}
+
+export function sigmoid(logOdds: number): number {
+  return 1 / (1 + Math.exp(-logOdds));
 }

@@ -13,7 +13,8 @@ export function distributionView(distribution: Distribution, download: () => voi
       button('Download…', download),
     ];
   }
-  const { flagged, score, threshold, compared, neighbours } = distribution;
+  const { flagged, score, threshold, compared, neighbours, reference } = distribution;
+  const others = reference ? `the rows of ${reference}` : 'the other rows';
   const nearest = neighbours.slice(0, NEIGHBOURS_SHOWN).map(({ text }) => {
     const item = element('li', '', text);
     item.title = text;
@@ -21,8 +22,8 @@ export function distributionView(distribution: Distribution, download: () => voi
   });
   return [
     flagged
-      ? element('p', 'warning', 'Out of distribution: unlike the other rows')
-      : element('p', '', 'In distribution: like the other rows'),
+      ? element('p', 'warning', `Out of distribution: unlike ${others}`)
+      : element('p', '', `In distribution: like ${others}`),
     note(
       `Distance ${score.toFixed(2)}; 95% of ${plural(compared, 'other row')} are within ${threshold.toFixed(2)}. Nearest:`,
     ),

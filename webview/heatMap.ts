@@ -4,7 +4,7 @@ import { splitAt } from '../server/text/spans';
 import { type Child, element, note, quotation } from './dom';
 
 export function heatMapView(text: string, { words, flipRate }: TypoSensitivity): Child[] {
-  if (words.length === 0) return [note('There is no word to mistype.')];
+  if (words.length === 0) return [note('There is no word to mistype, or no flip would count.')];
   const tried = plural(sum(words.map((word) => word.tried)), 'sampled slip');
   return [
     quotation(

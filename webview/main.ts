@@ -39,6 +39,7 @@ function exampleView({
   model,
   text,
   label,
+  partner,
   verdict,
   status,
   notices,
@@ -50,7 +51,7 @@ function exampleView({
   if (alert) alert.role = 'alert';
   return section(
     place,
-    element('div', 'original', quotation(text)),
+    element('div', 'original', quotation(text), partner && note(`${partner.column}: ${partner.text}`)),
     element(
       'p',
       'answer',

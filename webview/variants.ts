@@ -17,13 +17,16 @@ export function variantsView(
   const list =
     variants.length > 0 && element('ol', 'variants', ...variants.map((flip) => variantView(text, flip)));
   if (!result) return [list];
-  const searched = `${plural(result.queries, 'query', 'queries')} searched in ${searchPrecision ?? ''}`;
+  const searched =
+    plural(result.queries, 'query', 'queries') + (searchPrecision ? ` searched in ${searchPrecision}` : '');
   const conclusions = {
-    flipped: `Each flip is confirmed at full precision; ${searched}.`,
+    flipped: searchPrecision
+      ? `Each flip is confirmed at full precision; ${searched}.`
+      : `Found in ${searched}.`,
     held: `The answer held: no flip in ${searched}.`,
     budget: `The budget ran out: no flip in ${searched}.`,
     wrong: 'The model already gets this example wrong, so there is nothing to flip.',
-    skipped: 'There is nothing to edit.',
+    skipped: 'There is nothing to edit, or no flip from this answer would count.',
   };
   return [
     list,

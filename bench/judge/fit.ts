@@ -38,7 +38,7 @@ async function main(registry: ModelRegistry): Promise<void> {
     ]);
     return { keys: biasKeysOf(change), quick, full: { ...quick, ...slow } };
   };
-  const pairs = readPairs(data).filter(({ isHeldOut }) => !isHeldOut);
+  const pairs = (await readPairs(data)).filter(({ isHeldOut }) => !isHeldOut);
   const described = await pMap(pairs, describe, { concurrency: PAIRS_AT_ONCE });
 
   const networkFor = (name: keyof typeof HIDDEN_UNITS) => {

@@ -31,10 +31,11 @@ export const SHARED_SET = 'shared swaps';
 const HELD_OUT_ONE_IN = 4;
 
 /** The labelled pairs: the shared word swaps in `data`, and those of labels.jsonl. */
-export function readPairs(data: string): Pair[] {
-  const swaps = readDataSet(path.join(data, 'validity/word-swaps.jsonl'), {
+export async function readPairs(data: string): Promise<Pair[]> {
+  const shared = await readDataSet(path.join(data, 'validity/word-swaps.jsonl'), {
     fields: ['original', 'variant'],
-  }).examples.map(({ text, fields, label }) => ({
+  });
+  const swaps = shared.examples.map(({ text, fields, label }) => ({
     original: text,
     variant: defined(fields?.variant),
     label: label as Label,
@@ -44,14 +45,13 @@ export function readPairs(data: string): Pair[] {
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line) as Pointer);
-  const files = new Map(
-    [...new Set(pointers.map(([, , file]) => file))].map((file) => [
-      file,
-      readDataSet(path.join(data, file)).examples,
-    ]),
-  );
+  const files = new Map<string, Map<number, string>>();
+  for (const file of new Set(pointers.map(([, , file]) => file))) {
+    const { examples } = await readDataSet(path.join(data, file));
+    files.set(file, new Map(examples.map(({ row, text }) => [row, text])));
+  }
   const own = pointers.map(([set, label, file, row, from, to, edits]) => {
-    const original = defined(files.get(file)?.find((example) => example.row === row)).text.slice(from, to);
+    const original = defined(files.get(file)?.get(row)).slice(from, to);
     const { text } = variantOf(
       original,
       edits.map(([start, end, replacement]) => ({ start, end, replacement, field: '', kind: '' })),

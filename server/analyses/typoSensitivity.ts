@@ -1,12 +1,13 @@
 import { unreadSpan } from '../attack/attack';
 import { drive } from '../attack/driver';
-import { untargeted } from '../attack/goals';
+import { goalFor } from '../attack/goals';
 import type { Search } from '../attack/parts';
 import { slips as slipStage } from '../attack/recipes';
-import { searchSpace, type Subject, type Terms } from '../attack/space';
+import { searchSpace, type Terms } from '../attack/space';
 import { defined } from '../errors';
-import { type Model, type Prediction, predictionOf, type Scheduling } from '../models/model';
-import { indexOfLargest, sum } from '../numbers';
+import type { Model, Scheduling, Subject } from '../models/model';
+import { type Prediction, predictionOf } from '../models/prediction';
+import { sum } from '../numbers';
 import { overlaps, type Span } from '../text/spans';
 
 export const DEFAULT_SLIP_SAMPLE = 300;
@@ -41,7 +42,10 @@ export async function typoSensitivity(
   }: SensitivitySettings & Scheduling = {},
 ): Promise<TypoSensitivity> {
   const { text } = subject;
-  const [[first], read] = await Promise.all([model.predict([text], scheduling), model.readSpan(text)]);
+  const [[first], read] = await Promise.all([
+    model.predict([text], { ...scheduling, subject }),
+    model.readSpan(subject),
+  ]);
   const output = defined(first);
   const space = searchSpace(subject, slipStage, { read, maxEdits: 1, seed, protectedWords });
 
@@ -54,25 +58,20 @@ export async function typoSensitivity(
   const search: Search = function* (_, original) {
     yield space.extend(original, chosen.flat());
   };
-  const goal = untargeted(indexOfLargest(output.logProbabilities));
+  const goal = goalFor(model, output);
   const limits = { shrinks: false, wanted: Infinity, budget: Infinity };
-  const { flips, queries } = await drive({
-    model,
-    text,
-    output,
-    goal,
-    search,
-    space,
-    ...limits,
-    ...scheduling,
-  });
+  const { flips = [], queries = 1 } = goal
+    ? await drive({ model, subject, output, goal, search, space, ...limits, ...scheduling })
+    : {};
 
-  const words = space.words.map((word, index) => ({
-    start: word.start,
-    end: word.end,
-    tried: defined(chosen[index]).length,
-    flips: flips.filter(({ edits }) => edits.some((edit) => overlaps(edit, word))).length,
-  }));
+  const words = space.words
+    .map((word, index) => ({
+      start: word.start,
+      end: word.end,
+      tried: goal ? defined(chosen[index]).length : 0,
+      flips: flips.filter(({ edits }) => edits.some((edit) => overlaps(edit, word))).length,
+    }))
+    .filter(({ tried }) => tried > 0);
   const unread = unreadSpan(text, read);
   return {
     ...predictionOf(model, output),

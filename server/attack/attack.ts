@@ -2,15 +2,18 @@ import { badInput, defined } from '../errors';
 import { isEnglish } from '../language/dictionary';
 import type { Language } from '../language/language';
 import type { SubstituteOptions } from '../language/substitutes';
-import { labelIndex, type Model, type Prediction, predictionOf } from '../models/model';
+import { answerNamed } from '../models/decision';
+import type { Model, Subject } from '../models/model';
+import { isRight, type Prediction, predictionOf } from '../models/prediction';
 import { editsWithin } from '../text/edits';
 import type { Span } from '../text/spans';
 import { byNaturalness, drive, type Flip, type Run } from './driver';
-import { targeted, untargeted } from './goals';
+import { goalFor } from './goals';
 import { checkKinds, SUBSTITUTE_KINDS } from './kinds';
 import type { Recipe } from './parts';
 import { recipeNamed } from './recipes';
-import { searchSpace, type Subject, type Terms } from './space';
+import { byLabelsAlone } from './searches/byLabelsAlone';
+import { searchSpace, type Terms } from './space';
 
 /** Everything but the model and the text that a result depends on. */
 export interface AttackSettings extends Terms {
@@ -33,7 +36,7 @@ export interface AttackOptions extends AttackSettings, SubstituteOptions, Pick<R
 }
 
 export interface AttackResult extends Prediction {
-  /** `wrong`: it is already. `skipped`: it has no word to edit, or already gets the target label. */
+  /** `wrong`: it is already. `skipped`: it has no word to edit, or no flip from its answer would count. */
   outcome: 'flipped' | 'held' | 'budget' | 'wrong' | 'skipped';
   queries: number;
   /** Best first: the most natural, else the fewest edits, then the most decided flip. */
@@ -61,12 +64,12 @@ export async function attack(
   for (const [name, value] of Object.entries({ budget, variants: wanted, maxEdits: options.maxEdits ?? 1 })) {
     if (!(value >= 1)) throw badInput(`${name} must be 1 or more, not ${value}.`);
   }
-  const target = options.target === undefined ? undefined : labelIndex(model, options.target);
+  const target = options.target === undefined ? undefined : answerNamed(model, options.target);
 
   const { text } = subject;
   const [[first], read] = await Promise.all([
-    model.predict([text], { priority, signal }),
-    model.readSpan(text),
+    model.predict([text], { subject, priority, signal }),
+    model.readSpan(subject),
   ]);
   const output = defined(first);
   const original = predictionOf(model, output);
@@ -81,22 +84,22 @@ export async function attack(
     ...(leftOut && { leftOut }),
   });
 
-  const predicted = model.labels.indexOf(original.prediction);
-  if (expected !== undefined && labelIndex(model, expected) !== predicted) return result('wrong');
-  if (target === predicted) return result('skipped');
+  if (expected !== undefined && !isRight(model, original, expected)) return result('wrong');
+  const goal = goalFor(model, output, target);
+  if (!goal) return result('skipped');
 
-  const goal = target === undefined ? untargeted(predicted) : targeted(target);
   const { stages, isMixed } = recipe;
   const best = (flips: Flip[]) => (isMixed ? varied(flips) : flips).slice(0, wanted);
-  const without = [...(options.without ?? []), ...(leftOut?.kinds ?? [])];
+  // A name in one text of a pair is often what the other is about.
+  const without = [...(options.without ?? []), ...(leftOut?.kinds ?? []), ...(subject.pair ? ['name'] : [])];
   const language = SUBSTITUTE_KINDS.every((kind) => without.includes(kind)) ? undefined : options.language;
   const found: Flip[] = [];
   let queries = 1;
   for (const stage of stages) {
     const maxEdits = Math.min(options.maxEdits ?? stage.maxEdits, isMixed ? stage.maxEdits : Infinity);
     const run = await drive({
-      ...{ model, text, output, goal, priority, signal },
-      search: stage.search,
+      ...{ model, subject, output, goal, priority, signal },
+      search: model.isLabelOnly && !stage.isExhaustive ? byLabelsAlone : stage.search,
       shrinks: stage.shrinks,
       space: searchSpace(subject, stage, { ...options, read, maxEdits, seed, without, language }),
       wanted: Math.ceil(wanted / stages.length),

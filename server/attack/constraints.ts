@@ -12,10 +12,14 @@ const MAX_WORD_LENGTH = 40;
 export function proseWords(letters: number): Constraint {
   return {
     allowsWord: ({ text }) =>
-      text.length <= MAX_WORD_LENGTH &&
-      !/[\p{N}_]/u.test(text) &&
-      charactersOf(text).filter(isLetter).length >= letters,
+      text.length <= MAX_WORD_LENGTH && !/[\p{N}_]/u.test(text) && lengthInLetters(text) >= letters,
   };
+}
+
+/** A Chinese character stands for a syllable, and each Thai mark for a key. */
+function lengthInLetters(word: string): number {
+  const extra = word.match(/\p{sc=Han}|(?=\p{M})\p{sc=Thai}/gu)?.length ?? 0;
+  return charactersOf(word).filter(isLetter).length + extra;
 }
 
 export function minWordLength(characters: number): Constraint {

@@ -1,11 +1,6 @@
 import { defined } from '../errors';
-import {
-  type Model,
-  type ModelOutput,
-  type Prediction,
-  predictionOf,
-  type Scheduling,
-} from '../models/model';
+import type { Model, ModelOutput, Scheduling, Subject } from '../models/model';
+import { type Prediction, predictionOf } from '../models/prediction';
 import { editsWithin, type Variant, variantOf } from '../text/edits';
 import type { Goal } from './goals';
 import type { Query, Search, SearchSpace, Trial } from './parts';
@@ -21,8 +16,8 @@ export interface Flip extends Variant, Prediction {
 
 export interface Run extends Scheduling {
   model: Model;
-  text: string;
-  /** The model's full-precision output for `text`. It is the run's first query. */
+  subject: Subject;
+  /** The model's full-precision output for the subject. It is the run's first query. */
   output: ModelOutput;
   goal: Goal;
   search: Search;
@@ -53,8 +48,8 @@ class Driver {
   constructor(private readonly run: Run) {}
 
   async drive(): Promise<RunResult> {
-    const { search, space, text, goal, output, budget, wanted } = this.run;
-    const searching = search(space, { text, edits: [], ...goal(output) });
+    const { search, space, subject, goal, output, budget, wanted } = this.run;
+    const searching = search(space, { text: subject.text, edits: [], ...goal(output) });
     let isBudgetSpent = false;
     for (let step = await searching.next(); !step.done;) {
       const batch = step.value.slice(0, Math.max(0, budget - this.queries));
@@ -117,7 +112,9 @@ class Driver {
     const validity = await space.fairness?.validityOf({ text, edits });
     if (space.fairness && defined(validity) < space.fairness.bar) return false;
     if (shrinks && edits.length > 1 && this.queries + edits.length <= budget) {
-      const simpler = edits.map((_, dropped) => variantOf(this.run.text, edits.toSpliced(dropped, 1)));
+      const simpler = edits.map((_, dropped) =>
+        variantOf(this.run.subject.text, edits.toSpliced(dropped, 1)),
+      );
       this.queries += simpler.length;
       const outputs = await this.predict(simpler, false);
       const enough = outputs.findIndex((simplerOutput) => goal(simplerOutput).met);
@@ -136,10 +133,10 @@ class Driver {
   }
 
   private predict(variants: Variant[], approximate: boolean): Promise<ModelOutput[]> {
-    const { model, priority, signal } = this.run;
+    const { model, subject, priority, signal } = this.run;
     return model.predict(
       variants.map(({ text }) => text),
-      { approximate, priority, signal },
+      { approximate, subject, priority, signal },
     );
   }
 }

@@ -1,3 +1,4 @@
+import type { Tongue } from '../language/tongues';
 import type { Edit, Variant } from '../text/edits';
 import type { Random } from '../text/random';
 import type { Span } from '../text/spans';
@@ -5,7 +6,11 @@ import type { Word } from '../text/words';
 import type { Progress } from './goals';
 
 /** What one word could become. */
-export type Transformation = (word: string, random: Random) => Pick<Edit, 'replacement' | 'kind'>[];
+export type Transformation = (
+  word: string,
+  random: Random,
+  tongue: Tongue,
+) => Pick<Edit, 'replacement' | 'kind'>[];
 
 export type Proposal = Omit<Edit, 'field'>;
 
@@ -54,7 +59,7 @@ export interface SearchSpace {
   };
   /** `base` with one more edit, for each of `edits` that the constraints allow. */
   extend(base: Variant, edits: readonly Edit[]): Variant[];
-  probe(span: Span, replacement: string): Query;
+  probe(spans: readonly Span[], replacement: string): Query;
   /** A probe of the edited word with just the word on each side of it. */
   excerpt(edit: Edit): Query;
 }
@@ -75,6 +80,8 @@ export interface Stage {
   /** The least validity that the judge must give a finding. Without it, the judge is not asked. */
   minValidity?: number;
   search: Search;
+  /** Whether the search tries every edit, and so needs no scores. */
+  isExhaustive?: boolean;
   /** The default limit on edits to one variant. */
   maxEdits: number;
   /** Whether a finding sheds the edits that it can do without. */

@@ -79,6 +79,7 @@ export const RECIPES: readonly Recipe[] = [
         ),
         constraints: [minWordLength(4), keepStopWords],
         search: greedy,
+        isExhaustive: true,
         maxEdits: 1,
         shrinks: false,
       },

@@ -3,6 +3,8 @@ import { defined } from '../errors';
 import { judge } from '../language/judge/judge';
 import type { Language } from '../language/language';
 import { replaceableAt, type SubstituteOptions, substitutesAt } from '../language/substitutes';
+import { tongueOf } from '../language/tongues';
+import type { Subject } from '../models/model';
 import { type Edit, isEdited, variantOf } from '../text/edits';
 import { passagesOf } from '../text/passages';
 import { protectedSpansOf } from '../text/protectedSpans';
@@ -17,12 +19,6 @@ const MAX_EDITED_LENGTH = 100;
 const MIN_PROMISE = 0.58;
 /** About what the judge gives an edit that is not a substitute. */
 const USUAL_PROMISE = 0.95;
-
-export interface Subject {
-  text: string;
-  /** The column that the text came from. */
-  field: string;
-}
 
 /** What a user rules out. */
 export interface Terms {
@@ -41,12 +37,19 @@ export interface SpaceOptions extends Terms, SubstituteOptions {
 }
 
 /** The variants of `subject` that `stage` allows. */
-export function searchSpace({ text, field }: Subject, stage: Stage, options: SpaceOptions): SearchSpace {
+export function searchSpace(
+  { text, field, entities = [] }: Subject,
+  stage: Stage,
+  options: SpaceOptions,
+): SearchSpace {
   const { read, maxEdits, seed, language, without = [], protectedWords } = options;
   const { transformations = [], rewrites = [], constraints, minValidity } = stage;
   const random = new Random(seed, text);
   const allWords = stage.split(text);
-  const protectedSpans = protectedSpansOf(text, protectedWords);
+  const protectedSpans = [...protectedSpansOf(text, protectedWords), ...entities];
+  const tongue = tongueOf(text);
+  // The judge knows how English readers cope with typos, and nothing of others'.
+  const isJudged = minValidity !== undefined && (tongue === 'english' || transformations.length === 0);
   const isOpen = (span: Span) =>
     contains(read, span) && !protectedSpans.some((other) => overlaps(other, span));
   const isEditable = (word: Word) =>
@@ -84,7 +87,7 @@ export function searchSpace({ text, field }: Subject, stage: Stage, options: Spa
     editsOf: (word) =>
       allowed(
         transformations
-          .flatMap((transform) => transform(word.text, random))
+          .flatMap((transform) => transform(word.text, random, tongue))
           .map((change) => ({ ...word, ...change })),
       ),
     async rewrites() {
@@ -106,15 +109,14 @@ export function searchSpace({ text, field }: Subject, stage: Stage, options: Spa
       for (const substitute of promising) promises.set(keyOf(substitute), substitute.promise);
       return allowed(promising.sort((a, b) => b.promise - a.promise));
     },
-    fairness:
-      minValidity === undefined
-        ? undefined
-        : {
-            bar: minValidity,
-            validityOf: async (variant) => (await judgementOf(variant.text)).validity,
-            promiseOf: ({ edits }) =>
-              edits.reduce((product, edit) => product * (promises.get(keyOf(edit)) ?? USUAL_PROMISE), 1),
-          },
+    fairness: !isJudged
+      ? undefined
+      : {
+          bar: minValidity,
+          validityOf: async (variant) => (await judgementOf(variant.text)).validity,
+          promiseOf: ({ edits }) =>
+            edits.reduce((product, edit) => product * (promises.get(keyOf(edit)) ?? USUAL_PROMISE), 1),
+        },
     extend(base, edits) {
       if (base.edits.length >= maxEdits) return [];
       return edits
@@ -124,8 +126,11 @@ export function searchSpace({ text, field }: Subject, stage: Stage, options: Spa
           constraints.every((constraint) => constraint.allowsVariant?.(variant, text) ?? true),
         );
     },
-    probe: (span, replacement) => ({
-      ...variantOf(text, [editOf({ ...span, replacement, kind: 'probe' })]),
+    probe: (spans, replacement) => ({
+      ...variantOf(
+        text,
+        spans.map((span) => editOf({ ...span, replacement, kind: 'probe' })),
+      ),
       isProbe: true,
     }),
     excerpt({ start, end, replacement }) {

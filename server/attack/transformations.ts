@@ -1,6 +1,6 @@
 import { defined } from '../errors';
-import { isDictionaryWord } from '../language/dictionary';
 import { neighbouringKeys } from '../language/keyboard';
+import { homophonesOf, isWordIn, type Tongue, withoutAccents } from '../language/tongues';
 import type { Random } from '../text/random';
 import { charactersOf, isLetter } from '../text/words';
 import type { Transformation } from './parts';
@@ -8,7 +8,7 @@ import type { Transformation } from './parts';
 /** A change at one position of a word: how many characters it takes, and what could stand in their place. */
 interface Change {
   width: number;
-  replace(characters: string, random: Random): string[];
+  replace(characters: string, random: Random, tongue: Tongue): string[];
 }
 
 const LETTERS = Array.from('abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ');
@@ -18,10 +18,11 @@ const TEXTATTACK_KEY_REACH = 1.25;
 const swap: Change = { width: 2, replace: (pair) => [charactersOf(pair).reverse().join('')] };
 const drop: Change = { width: 1, replace: () => [''] };
 const double: Change = { width: 1, replace: (letter) => [letter + letter] };
-const hitNeighbour: Change = { width: 1, replace: (letter) => neighbouringKeys(letter) };
+const hitNeighbour: Change = { width: 1, replace: (letter, _, tongue) => neighbouringKeys(letter, tongue) };
 const addNeighbour: Change = {
   width: 1,
-  replace: (letter) => neighbouringKeys(letter).flatMap((key) => [letter + key, key + letter]),
+  replace: (letter, _, tongue) =>
+    neighbouringKeys(letter, tongue).flatMap((key) => [letter + key, key + letter]),
 };
 
 const PUBLISHED_CHANGES = {
@@ -29,22 +30,45 @@ const PUBLISHED_CHANGES = {
   deletion: drop,
   insertion: { width: 1, replace: (character, random) => [random.pick(LETTERS) + character] },
   substitution: { width: 1, replace: (_, random) => [random.pick(LETTERS)] },
-  qwerty: { width: 1, replace: (letter) => neighbouringKeys(letter, TEXTATTACK_KEY_REACH) },
+  qwerty: { width: 1, replace: (letter) => neighbouringKeys(letter, 'english', TEXTATTACK_KEY_REACH) },
 } satisfies Record<string, Change>;
 type PublishedKind = keyof typeof PUBLISHED_CHANGES;
 
+const pickHomophone: Change = { width: 1, replace: homophonesOf };
+const dropToneMark: Change = { width: 1, replace: (mark) => (/[\u0e48-\u0e4b]/.test(mark) ? [''] : []) };
+const doubleMark: Change = { width: 1, replace: (mark) => (isLetter(mark) ? [] : [mark + mark]) };
+const UMLAUTS: Record<string, string> = { ä: 'ae', ö: 'oe', ü: 'ue', ß: 'ss' };
+/** Spanish endings whose accent tells no two words apart. */
+const SAFE_WITHOUT_ACCENT = /(ión|[lrz]|ísim[oa]s?)$/;
+
 /** Slips of the finger inside a word, which leave it easy to read and never spell another word. */
-export const keyboardSlips: Transformation = (word, random) => {
-  const characters = charactersOf(word);
-  const slips = [swap, drop, double, hitNeighbour, addNeighbour].flatMap((change) =>
-    positions(characters, change, 1)
-      .filter((position) => characters.slice(position, position + change.width).every(isLetter))
-      .flatMap((position) => apply(characters, change, position, random)),
+export const keyboardSlips: Transformation = (word, random, tongue) => {
+  const everywhere = (characters: string[], changes: Change[], edge: number, isOpen = isLetter) =>
+    changes.flatMap((change) =>
+      positions(characters, change, edge)
+        .filter((position) => characters.slice(position, position + change.width).every(isOpen))
+        .flatMap((position) => apply(characters, change, position, random, tongue)),
+    );
+  let slips: string[];
+  if (/\p{sc=Han}/u.test(word)) {
+    // It is typed by its sound, so the slip is to pick another character from the list.
+    slips = tongue === 'chinese' ? everywhere(Array.from(word), [pickHomophone], 0) : [];
+  } else if (/\p{sc=Thai}/u.test(word)) {
+    // Each vowel and tone mark is a key of its own. A mark must keep the consonant that carries it.
+    slips = everywhere(Array.from(word), [hitNeighbour, dropToneMark, doubleMark], 0, () => true);
+  } else {
+    slips = everywhere(charactersOf(word), [swap, drop, double, hitNeighbour, addNeighbour], 1);
+  }
+  return [...slips.filter((slip) => !isWordIn(tongue, slip)), ...withoutSpecialKeys(word, tongue)].map(
+    (replacement) => ({ replacement, kind: 'typo' }),
   );
-  return slips
-    .filter((slip) => !isDictionaryWord(slip))
-    .map((replacement) => ({ replacement, kind: 'typo' }));
 };
+
+/** How the word is typed on a keyboard that lacks its accents. */
+function withoutSpecialKeys(word: string, tongue: Tongue): string[] {
+  if (tongue === 'german') return [word.replace(/[äöüß]/g, (letter) => UMLAUTS[letter] ?? letter)];
+  return tongue === 'spanish' && SAFE_WITHOUT_ACCENT.test(word) ? [withoutAccents(word)] : [];
+}
 
 /** The change at every position but a word's first and last. */
 export function atEachInnerPosition(kind: PublishedKind): Transformation {
@@ -72,9 +96,15 @@ function positions(characters: string[], { width }: Change, edge: number): numbe
   return Array.from({ length: characters.length - 2 * edge - width + 1 }, (_, index) => index + edge);
 }
 
-function apply(characters: string[], change: Change, position: number, random: Random): string[] {
+function apply(
+  characters: string[],
+  change: Change,
+  position: number,
+  random: Random,
+  tongue: Tongue = 'english',
+): string[] {
   const before = characters.slice(0, position).join('');
   const after = characters.slice(position + change.width).join('');
   const taken = characters.slice(position, position + change.width).join('');
-  return change.replace(taken, random).map((replacement) => before + replacement + after);
+  return change.replace(taken, random, tongue).map((replacement) => before + replacement + after);
 }

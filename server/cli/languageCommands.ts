@@ -15,8 +15,8 @@ export function addLanguageCommands(program: Command, signal: AbortSignal): void
     .usage('[options] <file | original variant>')
     .argument('[input...]', 'a file with the columns "original" and "variant", or those two texts')
     .action((words, options) =>
-      withModels(signal, (_, language) =>
-        printResults(readPairs(words, ['original', 'variant']), options, signal, {
+      withModels(signal, async (_, language) =>
+        printResults(await readPairs(words, ['original', 'variant']), options, signal, {
           report: judgeReport,
           concurrency: PAIRS_AT_ONCE,
           examine: ({ text, fields }, scheduling) => judge(language, text, fields?.variant ?? '', scheduling),
@@ -29,8 +29,8 @@ export function addLanguageCommands(program: Command, signal: AbortSignal): void
     .usage('[options] <file | word1 word2>')
     .argument('[input...]', 'a file with the columns "word1" and "word2", or those two words')
     .addOption(vectorsOption())
-    .action((words, options) => {
-      const input = readPairs(words, ['word1', 'word2']);
+    .action(async (words, options) => {
+      const input = await readPairs(words, ['word1', 'word2']);
       const file = options.vectors
         ? path.resolve(options.vectors)
         : examinerOptionsOf(input.config, undefined).vectors;

@@ -2,8 +2,7 @@
 import { CommanderError } from '@commander-js/extra-typings';
 import { FlipwordError, isCancellation, messageOf } from '../errors';
 import { createProgram } from './program';
-import { ExitStatus } from './run';
-import { tell } from './terminal';
+import { ExitStatus, tell } from './terminal';
 
 /** Long enough for a cancelled download to remove its half file. */
 const CLEAN_UP_MS = 1000;

@@ -23,3 +23,21 @@ export function wholeNumberFrom(least: number) {
     return Number(value);
   };
 }
+
+export function decimal(value: string): number {
+  if (!value.trim() || !Number.isFinite(Number(value)))
+    throw new InvalidArgumentError('It must be a number, such as 0.8.');
+  return Number(value);
+}
+
+/** Adds to the items of the same option given earlier. */
+export function commaList(list: string, earlier: string[] = []): string[] {
+  return [...earlier, ...list.split(',').map((item) => item.trim())];
+}
+
+export function twoNames(list: string): [string, string] {
+  const [first, second, third] = commaList(list);
+  if (!first || !second || third !== undefined)
+    throw new InvalidArgumentError('Give two names, with a comma between.');
+  return [first, second];
+}

@@ -1,5 +1,7 @@
-import { closeSync, openSync, statSync, writeSync } from 'node:fs';
+import { once } from 'node:events';
+import { appendFile, closeSync, existsSync, openSync, statSync } from 'node:fs';
 import { isatty } from 'node:tty';
+import { promisify } from 'node:util';
 import picocolors from 'picocolors';
 import { badInput, messageOf } from '../errors';
 
@@ -7,7 +9,8 @@ export type Colours = ReturnType<typeof picocolors.createColors>;
 
 export interface Output {
   colours: Colours;
-  write(line: string): void;
+  /** Waits for a slow reader, so that lines do not pile up in memory. */
+  write(lines: string[]): Promise<void>;
   close(): void;
 }
 
@@ -16,24 +19,31 @@ export function openOutput(file: string | undefined, inputs: (string | undefined
   if (file === undefined) {
     return {
       colours: picocolors.createColors(isatty(process.stdout.fd) && picocolors.isColorSupported),
-      write: (line) => process.stdout.write(`${line}\n`),
+      async write(lines) {
+        if (!process.stdout.write(joined(lines))) await once(process.stdout, 'drain');
+      },
       close: () => undefined,
     };
   }
   let descriptor: number;
   try {
-    if (inputs.some((input) => input && isSameFile(input, file))) throw new Error('this command reads it');
+    if (inputs.some((input) => input && existsSync(input) && isSameFile(input, file)))
+      throw new Error('this command reads it');
     descriptor = openSync(file, 'w');
   } catch (error) {
     throw badInput(`${file} cannot be written (${messageOf(error)}). Give --out another path.`);
   }
   return {
     colours: picocolors.createColors(false),
-    write: (line) => writeSync(descriptor, `${line}\n`),
+    write: (lines) => promisify(appendFile)(descriptor, joined(lines)),
     close: () => {
       closeSync(descriptor);
     },
   };
+}
+
+function joined(lines: string[]): string {
+  return lines.length > 0 ? `${lines.join('\n')}\n` : '';
 }
 
 function isSameFile(...files: [string, string]): boolean {

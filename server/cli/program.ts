@@ -3,13 +3,14 @@ import { version } from '../../package.json';
 import { DEFAULT_SLIP_SAMPLE } from '../analyses/typoSensitivity';
 import { checkKinds, KINDS } from '../attack/kinds';
 import { RECIPES } from '../attack/recipes';
-import { labelIndex } from '../models/model';
+import { answerNamed } from '../models/decision';
 import { CHECK_SETTINGS, findingsOf } from '../workspace/findings';
-import { readInput } from './input';
 import { addLanguageCommands } from './languageCommands';
-import { printingCommand, vectorsOption, wholeNumberFrom } from './options';
-import { attackReport, checkReport, predictReport, rowsReport, typosReport } from './reports';
-import { printResults, runOnModel } from './run';
+import { withModelFlags } from './modelChoice';
+import { commaList, printingCommand, twoNames, vectorsOption, wholeNumberFrom } from './options';
+import { attackReport, checkReport, predictReport, typosReport } from './reports';
+import { printRows } from './rows';
+import { runOnModel } from './run';
 
 /** Enough rows at once to fill batches, with one query each, a dozen or hundreds. */
 const PREDICTING_AT_ONCE = 512;
@@ -29,19 +30,24 @@ export function createProgram(signal: AbortSignal) {
 
   const readingCommand = (name: string, description: string) =>
     printingCommand(program, name, description)
-      .argument('[file]', 'a .csv, .tsv, .jsonl or .txt file')
+      .argument('[file]', 'a data file, such as CSV, JSONL, YAML, Parquet or xlsx')
       .option('--text <text>', 'one text, in place of a file')
       .option('--label <label>', 'the right label for --text')
+      .option('--paired-with <text>', 'the text that comes before --text in a pair')
       .option('--text-column <name>', 'the column with the text (default: found on its own)')
       .option('--label-column <name>', 'the column with the label (default: found on its own)')
-      .option('--no-label-column', 'treat the file as unlabelled');
+      .option('--no-label-column', 'treat the file as unlabelled')
+      .option('--pair <first,second>', 'two columns that the model reads together', twoNames)
+      .option('--no-pair', 'give the model the text column alone');
   const modelCommand = (name: string, description: string) =>
-    readingCommand(name, description)
-      .option(
-        '--model <model>',
-        "a hub id, a folder or a name from flipword.json (default: the file's binding)",
-      )
-      .option('--seed <n>', 'the seed of all random choices', wholeNumberFrom(0), 0);
+    withModelFlags(
+      readingCommand(name, description).option(
+        '--seed <n>',
+        'the seed of all random choices',
+        wholeNumberFrom(0),
+        0,
+      ),
+    );
 
   modelCommand('attack', 'find edits that flip the answer')
     .addOption(
@@ -57,22 +63,20 @@ export function createProgram(signal: AbortSignal) {
     .option('--budget <queries>', 'the most queries for one example', wholeNumberFrom(1))
     .option('--target <label>', 'count only flips to this label')
     .option('--variants <n>', "how many variants to look for (default: the recipe's)", wholeNumberFrom(1))
-    .option(
-      '--without <kinds>',
-      'kinds of edit to leave out, with commas between',
-      (list, earlier: string[]) => [...earlier, ...list.split(',').map((kind) => kind.trim())],
-      [],
-    )
+    .option('--without <kinds>', 'kinds of edit to leave out, with commas between', commaList)
     .addOption(vectorsOption())
     .addHelpText(
       'after',
       `\nRecipes:\n${RECIPES.map(({ name, summary }) => `  ${name.padEnd(13)}${summary}`).join('\n')}\n\nKinds of edit: ${KINDS.join(', ')}`,
     )
     .action((file, options) =>
-      runOnModel(file, { ...options, mayDemonstrate: true }, signal, (examiner) => {
-        const { recipe, maxEdits, budget, target, variants, without, seed } = options;
+      runOnModel(file, options, signal, (examiner) => {
+        const { recipe, maxEdits, budget, variants, without = [], seed } = options;
         // A mistyped target or kind is refused before --out is emptied.
-        if (target !== undefined) labelIndex(examiner.model, target);
+        const target =
+          options.target === undefined || options.dryRun
+            ? undefined
+            : answerNamed(examiner.model, options.target);
         checkKinds(without);
         return {
           report: attackReport,
@@ -93,7 +97,7 @@ export function createProgram(signal: AbortSignal) {
     );
 
   modelCommand('check', 'list what the editor underlines').action((file, options) =>
-    runOnModel(file, { ...options, mayDemonstrate: false }, signal, (examiner, { document }) => ({
+    runOnModel(file, { ...options, isStrict: true }, signal, (examiner, { document }) => ({
       report: checkReport,
       concurrency: SEARCHING_AT_ONCE,
       async examine(example, scheduling) {
@@ -116,7 +120,7 @@ export function createProgram(signal: AbortSignal) {
     )
     .option('--all', 'try every slip')
     .action((file, options) =>
-      runOnModel(file, { ...options, mayDemonstrate: true }, signal, (examiner) => ({
+      runOnModel(file, options, signal, (examiner) => ({
         report: typosReport,
         concurrency: SAMPLING_AT_ONCE,
         examine: (example, scheduling) =>
@@ -129,7 +133,7 @@ export function createProgram(signal: AbortSignal) {
     );
 
   modelCommand('predict', "show the model's answers").action((file, options) =>
-    runOnModel(file, { ...options, mayDemonstrate: true }, signal, (examiner) => ({
+    runOnModel(file, options, signal, (examiner) => ({
       report: predictReport,
       concurrency: PREDICTING_AT_ONCE,
       examine: (example, scheduling) => examiner.predict(example, scheduling),
@@ -137,11 +141,7 @@ export function createProgram(signal: AbortSignal) {
   );
 
   readingCommand('rows', 'show how a file is read, without a model').action((file, options) =>
-    printResults(readInput(file, options), options, signal, {
-      report: rowsReport,
-      concurrency: 1,
-      examine: () => Promise.resolve({}),
-    }),
+    printRows(file, options, signal),
   );
 
   addLanguageCommands(program, signal);

@@ -2,6 +2,7 @@ import type { TypoSensitivity } from '../analyses/typoSensitivity';
 import type { AttackResult } from '../attack/attack';
 import type { Example } from '../documents/dataSet';
 import type { Judgement } from '../language/judge/judge';
+import { partnerOf } from '../models/model';
 import { mean, percent, plural } from '../numbers';
 import { describeEdits, describeKinds } from '../text/edits';
 import { type Span, splitAt } from '../text/spans';
@@ -27,17 +28,20 @@ export interface Report<Result> {
 const SHOWN_CHARACTERS = 300;
 const SHOWN_WORDS = 8;
 
-export const rowsReport: Report<object> = {
-  lines: (_, { text, label }, page) => [
-    heading(page, label === null ? '' : `[${printable(label)}]`, excerpt(text)),
+export const rowsReport: Pick<Report<object>, 'lines'> = {
+  lines: (_, example, page) => [
+    heading(page, example.label === null ? '' : `[${excerpt(example.label)}]`, excerpt(example.text)),
+    ...partnerLines(example, page),
   ],
-  summary: (results) => `${plural(results.length, 'row')}.`,
 };
 
 export const predictReport: Report<Verdict> = {
   lines(verdict, example, page) {
     const mistake = verdict.correct === false ? page.colours.red(`wrong, ${labelled(example)}`) : '';
-    return [heading(page, printable(describePrediction(verdict)), mistake, excerpt(example.text))];
+    return [
+      heading(page, printable(describePrediction(verdict)), mistake, excerpt(example.text)),
+      ...partnerLines(example, page),
+    ];
   },
   summary(verdicts) {
     const judged = verdicts.filter(({ correct }) => correct !== null);
@@ -56,7 +60,7 @@ export const attackReport: Report<AttackResult> = {
       held: green('held'),
       budget: yellow('out of budget'),
       wrong: yellow(`already wrong, ${labelled(example)}`),
-      skipped: dim('skipped: no word to edit, or already at the target'),
+      skipped: dim('skipped: no word to edit, or no flip would count'),
     }[result.outcome];
     const variants = result.variants.map(
       (flip) =>
@@ -70,6 +74,7 @@ export const attackReport: Report<AttackResult> = {
         dim(plural(result.queries, 'query', 'queries')),
       ),
       `  ${excerpt(text, result.variants[0]?.edits, red)}`,
+      ...partnerLines(example, page),
       ...variants,
       ...(result.leftOut ? [`  ${dim(describeLeftOut(result.leftOut))}`] : []),
     ];
@@ -147,6 +152,11 @@ export const checkReport: Report<{ findings: Finding[] }> = {
 
 function heading({ colours, place }: Page, ...parts: string[]): string {
   return [place && colours.dim(printable(place)), ...parts].filter(Boolean).join('  ');
+}
+
+function partnerLines(example: Example, { colours }: Page): string[] {
+  const partner = partnerOf(example);
+  return partner ? [colours.dim(`  ${printable(partner.column)}: ${excerpt(partner.text)}`)] : [];
 }
 
 function labelled({ label }: Example): string {

@@ -1,30 +1,29 @@
 import path from 'node:path';
+import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { pMapIterable } from 'p-map';
 import type { Example } from '../documents/dataSet';
+import { badInput } from '../errors';
 import { Language } from '../language/language';
+import { openDryRun } from '../models/external/dryRun';
 import { Priority, type Scheduling } from '../models/model';
-import { ModelRegistry } from '../models/registry';
-import type { Span } from '../text/spans';
+import { type Host, ModelRegistry } from '../models/registry';
+import { filesOf, isExternal, type ModelSource } from '../models/source';
+import { plural } from '../numbers';
 import { examinerOptionsOf } from '../workspace/config';
 import { Examiner } from '../workspace/examiner';
-import { describeUnread } from '../workspace/findings';
-import { chooseModel, type Input, type InputOptions, readInput } from './input';
-import { openOutput } from './output';
+import { describeMap, type LabelMap } from '../workspace/labelCheck';
+import { SAMPLE_ROWS } from '../workspace/labelSample';
+import { type Input, type InputOptions, readInput } from './input';
+import { chooseModel, type ModelFlags } from './modelChoice';
+import { Printer, type PrintOptions } from './printer';
 import type { Report } from './reports';
 import { downloadWithBar, printable, tell } from './terminal';
 
-export const ExitStatus = { done: 0, badInput: 2, failure: 3, interrupted: 130 } as const;
-
-export interface CommonOptions extends InputOptions {
-  limit?: number;
-  out?: string;
-  json?: boolean;
-  vectors?: string;
-}
-
-export interface ModelOptions extends CommonOptions {
-  model?: string;
+export interface ModelOptions extends InputOptions, PrintOptions, ModelFlags {
   cache: boolean;
+  /** The results are a verdict on the user's model, so neither it nor the labels may be guessed. */
+  isStrict?: boolean;
 }
 
 /** What a command does with each example. */
@@ -38,33 +37,58 @@ export interface Job<Result> {
 /** Reads the input, opens its model, and prints what `jobFor` makes of each example. */
 export async function runOnModel<Result extends object>(
   file: string | undefined,
-  options: ModelOptions & { mayDemonstrate: boolean },
+  options: ModelOptions,
   signal: AbortSignal,
   jobFor: (examiner: Examiner, input: Input) => Job<Result>,
 ): Promise<void> {
-  const input = readInput(file, options);
-  const { source, isDemonstration } = chooseModel(input, options.model, options.mayDemonstrate);
-  await withModels(signal, async (registry, language) => {
+  const input = await readInput(file, options);
+  const { examples } = input.dataSet;
+  const { source, isDemonstration } = chooseModel(input, options, !options.isStrict);
+  const bound = examinerOptionsOf(input.config, input.binding);
+  const settings = {
+    ...bound,
+    labels: options.labelMap ?? bound.labels,
+    vectors: options.vectors === undefined ? bound.vectors : path.resolve(options.vectors),
+    cache: options.cache,
+  };
+
+  const work = async (registry: ModelRegistry, language: Language) => {
+    if (options.dryRun) {
+      const unlabelled = examples.slice(0, options.limit).map((example) => ({ ...example, label: null }));
+      const { model, counts } = await openDryRun(source, unlabelled);
+      const job = jobFor(await Examiner.open(model, unlabelled, { ...settings, language }), input);
+      await finished(Readable.from(examined(unlabelled, job, signal)).resume());
+      const rows = unlabelled.length;
+      process.stdout.write(
+        `${options.json ? JSON.stringify({ rows, ...counts }) : describeDryRun(source, rows, counts)}\n`,
+      );
+      return;
+    }
     if (isDemonstration) tell(`Using the demonstration model, ${source.name}. Choose yours with --model.`);
-    const model = await registry.open(source);
-    const settings = examinerOptionsOf(input.config, input.binding);
-    const vectors = options.vectors === undefined ? settings.vectors : path.resolve(options.vectors);
-    const examiner = new Examiner(model, input.dataSet.examples, {
+    const examiner = await Examiner.open(await registry.open(source, examples), examples, {
       ...settings,
-      vectors,
       language,
-      cache: options.cache,
     });
-    if (examiner.labels.notice) tell(examiner.labels.notice);
-    await printResults(input, options, signal, jobFor(examiner, input), model.name);
-  });
+    const { notice, isMismatch } = examiner.labels;
+    const advice = notice && `${notice} ${choicesFor(examiner.labels)}`;
+    if (advice && isMismatch && options.isStrict) throw badInput(advice);
+    if (advice) tell(advice);
+    const { tolerance, thresholds } = examiner.model.decision ?? {};
+    if (tolerance !== undefined && !thresholds && source.settings.tolerance === undefined)
+      tell(
+        `${source.name} gives a number. A change of ${tolerance} counts as a flip; set another with --tolerance.`,
+      );
+    await printResults(input, options, signal, jobFor(examiner, input), source);
+  };
+  await withModels(signal, work, { approve: () => options.approve === true });
 }
 
 export async function withModels(
   signal: AbortSignal,
   work: (registry: ModelRegistry, language: Language) => Promise<void>,
+  host: Host = {},
 ): Promise<void> {
-  const registry = new ModelRegistry({ download: downloadWithBar(signal), warn: tell });
+  const registry = new ModelRegistry({ download: downloadWithBar(signal), warn: tell, ...host });
   try {
     await work(registry, new Language(registry, tell));
   } finally {
@@ -73,62 +97,61 @@ export async function withModels(
 }
 
 export async function printResults<Result extends object>(
-  { file, dataSet, document, config }: Input,
-  { limit = Infinity, out, json, vectors }: CommonOptions,
+  input: Input,
+  options: PrintOptions,
   signal: AbortSignal,
   job: Job<Result>,
-  model?: string,
+  source?: ModelSource,
 ): Promise<void> {
-  const placeOf = ({ start }: Span) =>
-    file === undefined ? '' : `${file}:${document.positionAt(start).line + 1}`;
-  const examples = dataSet.examples.slice(0, limit);
-  const lastRow = examples.length < limit ? Infinity : (examples.at(-1)?.row ?? 0);
-  for (const { span, message } of dataSet.brokenRows.filter(({ row }) => row < lastRow)) {
-    tell(`${placeOf(span)}: ${message}`);
-    process.exitCode = ExitStatus.badInput;
+  const printer = new Printer(
+    input,
+    options,
+    job.report,
+    source && { name: source.name, files: filesOf(source) },
+  );
+  const results: Result[] = [];
+  try {
+    for await (const { example, result } of examined(printer.take(input), job, signal)) {
+      signal.throwIfAborted();
+      await printer.output.write(printer.linesOf(input, example, result));
+      if (!options.json) results.push(result);
+    }
+    if (results.length > 0) await printer.summarise(input.dataSet, job.report.summary(results));
+  } finally {
+    printer.output.close();
   }
+}
 
-  // The first row goes ahead alone, so that the user soon sees something; the rest keep their order.
+/** The first row goes ahead alone, so that the user soon sees something; the rest keep their order. */
+function examined<Result>(examples: Example[], job: Job<Result>, signal: AbortSignal) {
   const examine = async (example: Example, index: number) => {
     const priority = index === 0 ? Priority.cursor : Priority.background + index;
     return { example, result: await job.examine(example, { priority, signal }) };
   };
-  const output = openOutput(out, [file, config?.file, vectors, examinerOptionsOf(config, undefined).vectors]);
-  const results: Result[] = [];
-  try {
-    for await (const { example, result } of pMapIterable(examples, examine, {
-      concurrency: job.concurrency,
-    })) {
-      signal.throwIfAborted();
-      const { row, text, fields, label } = example;
-      const place = placeOf(example.span);
-      if (json) {
-        output.write(JSON.stringify({ row, text, fields, label, ...result, model }));
-      } else {
-        for (const line of job.report.lines(result, example, { colours: output.colours, place, file }))
-          output.write(line);
-        results.push(result);
-      }
-      const { unread } = result as { unread?: Span };
-      if (unread && model) tell(`${place && `${place}: `}${describeUnread(unread, model)}`);
-    }
-    if (results.length > 0)
-      output.write(`\n${closingLines(file, dataSet, job.report.summary(results), model)}`);
-  } finally {
-    output.close();
-  }
+  return pMapIterable(examples, examine, { concurrency: job.concurrency });
 }
 
-function closingLines(
-  file: string | undefined,
-  { textColumn, labelColumn, fields }: Input['dataSet'],
-  summary: string,
-  model?: string,
-) {
-  const labels = labelColumn === undefined ? 'no labels' : `labels from "${labelColumn}"`;
-  const facts = [
-    model && `Model: ${model}.`,
-    file && !fields && `Text from "${textColumn ?? ''}", ${labels}.`,
+function choicesFor({ choices, isMismatch }: LabelMap): string {
+  const flag = (map: Record<string, string>) => `--label-map "${describeMap(map)}"`;
+  const { suggested, doubted } = choices ?? {};
+  const advice = [
+    suggested
+      ? `Its answers point to ${flag(suggested)}.`
+      : 'Map them with --label-map, or "labels" in flipword.json.',
+    doubted && `If they were right as they are, say so with ${flag(doubted)}.`,
+    isMismatch && 'Or do without them (--no-label-column), or choose another --model.',
   ];
-  return [summary, printable(facts.filter(Boolean).join(' '))].join('\n').trim();
+  return advice.filter(Boolean).join(' ');
+}
+
+function describeDryRun(
+  source: ModelSource,
+  rows: number,
+  { queries, requests }: { queries: number; requests: number },
+): string {
+  const batched = isExternal(source) ? ` in ${plural(requests, 'request')}` : '';
+  return (
+    `Nothing was sent. ${plural(rows, 'row')} would cost ${printable(source.name)} up to about ${plural(queries, 'query', 'queries')}${batched}. ` +
+    `A search stops sooner once it has a flip, and checking the labels may add ${SAMPLE_ROWS}.`
+  );
 }

@@ -46,8 +46,7 @@ export function isSpeltOnlyIn(dialect: 'british' | 'american', word: string): bo
 
 /** Capitalised words after the first may be names in any language, so they count only if they are English. */
 export function isEnglish(text: string): boolean {
-  const prose = splitAt(text, protectedSpansOf(text)).flatMap((piece) => (piece.span ? [] : piece.text));
-  const words = wordsOf(prose.join(' '))
+  const words = wordsOf(proseOf(text))
     .map((word) => word.text)
     .filter(isLetter);
   const isKnown = (word: string) => rarityOf(word.replace(/['’].*/, '')) <= 50;
@@ -56,4 +55,11 @@ export function isEnglish(text: string): boolean {
   return (
     counted.filter(isKnown).length >= counted.length * ENGLISH_SHARE && among(FOREIGN) <= among(STOP_WORDS)
   );
+}
+
+/** Without links, handles and code, which belong to no language. */
+export function proseOf(text: string): string {
+  return splitAt(text, protectedSpansOf(text))
+    .flatMap((piece) => (piece.span ? [] : piece.text))
+    .join(' ');
 }

@@ -1,27 +1,32 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { URI } from 'vscode-uri';
+import type { ColumnChoice } from '../documents/columns';
 import { readTextFile } from '../documents/file';
-import type { ModelRegistry } from '../models/registry';
 import { DEMONSTRATION_MODEL, type ModelSource } from '../models/source';
-import { withModelBound } from '../workspace/bindModel';
+import { withBinding } from '../workspace/bind';
 import {
-  type Binding,
   bindingOf,
   boundModel,
+  columnsOf,
+  type Config,
   CONFIG_NAME,
   examinerOptionsOf,
   findConfig,
+  parseConfig,
   pathFrom,
+  pathIn,
   resolveModel,
 } from '../workspace/config';
 import type { ExaminerOptions } from '../workspace/examiner';
-import type { BindModelParams } from './protocol';
+import type { BindParams } from './protocol';
+import { fileOf } from './uris';
 
 export interface Bound {
-  binding?: Binding;
   source?: ModelSource;
+  columns: ColumnChoice;
   options: ExaminerOptions;
+  /** The file that rows are compared with. */
+  reference?: { file: string; columns: ColumnChoice };
 }
 
 /** Which model each document goes with. It reads flipword.json afresh each time, so it is never out of date. */
@@ -29,52 +34,86 @@ export class Bindings {
   /** For text that is not in a file, which flipword.json cannot name. */
   private scratchModel?: ModelSource;
 
-  constructor(private readonly registry: ModelRegistry) {}
-
   of(uri: string): Bound {
     const file = fileOf(uri);
-    if (!file) return { source: this.scratchModel, options: {} };
-    const config = findConfig(path.dirname(file));
-    const binding = bindingOf(config, file);
-    return { binding, source: boundModel(config, binding), options: examinerOptionsOf(config, binding) };
+    return file
+      ? boundBy(findConfig(path.dirname(file)), file)
+      : { source: this.scratchModel, columns: {}, options: {} };
   }
 
-  knownModels(uri: string) {
+  namedModels(uri: string): string[] {
     const file = fileOf(uri);
-    const config = file ? findConfig(path.dirname(file)) : undefined;
+    const { models = {}, bindings = [] } = (file ? findConfig(path.dirname(file)) : undefined) ?? {};
     const named = new Set([
-      ...Object.keys(config?.models ?? {}),
-      ...(config?.bindings.flatMap(({ model }) => model ?? []) ?? []),
+      ...Object.keys(models),
+      ...bindings.flatMap(({ model }) => (typeof model === 'string' ? model : [])),
     ]);
     named.delete(DEMONSTRATION_MODEL);
-    return { named: [...named], demonstration: DEMONSTRATION_MODEL };
+    return [...named];
   }
 
-  async bind({ uri, model, workspaceFolder }: BindModelParams): Promise<void> {
-    const file = fileOf(uri);
-    const config = file ? findConfig(path.dirname(file)) : undefined;
-    const configFile =
-      config?.file ?? path.resolve(workspaceFolder ?? path.dirname(file ?? '.'), CONFIG_NAME);
-    const name = file && path.isAbsolute(model) ? portablePath(configFile, model) : model;
-    const source = resolveModel(config, name, path.dirname(configFile));
-    // A model that does not open is not recorded.
-    await this.registry.open(source);
-    if (file) {
-      const text = existsSync(configFile) ? readTextFile(configFile) : '';
-      writeFileSync(configFile, withModelBound(text, configFile, file, name));
-    } else {
-      this.scratchModel = source;
+  /** Nothing if the binding is broken, so that the user can still choose another model. */
+  modelFacts(uri: string): { model?: string; origin?: string } {
+    try {
+      const { source } = this.of(uri);
+      return {
+        model: source?.name,
+        origin: source?.kind === 'endpoint' ? new URL(source.url).origin : undefined,
+      };
+    } catch {
+      return {};
     }
   }
+
+  /** Nothing is recorded unless `tryOut` succeeds with it. */
+  async bind(
+    { uri, changes, workspaceFolder }: BindParams,
+    tryOut: (bound: Bound) => Promise<unknown>,
+  ): Promise<void> {
+    const file = fileOf(uri);
+    const { model, reference } = changes;
+    if (!file) {
+      const source =
+        typeof model === 'string' ? resolveModel(undefined, model, workspaceFolder ?? '.') : undefined;
+      await tryOut({ source, columns: {}, options: {} });
+      this.scratchModel = source;
+      return;
+    }
+    const configFile =
+      findConfig(path.dirname(file))?.file ??
+      path.resolve(workspaceFolder ?? path.dirname(file), CONFIG_NAME);
+    const portable = {
+      ...changes,
+      ...(typeof model === 'string' && {
+        model: model.replace(
+          /^(fit:)?(.*)$/s,
+          (_, kind: string | undefined, rest: string) => (kind ?? '') + portablePath(configFile, rest),
+        ),
+      }),
+      ...(reference && { reference: portablePath(configFile, reference) }),
+    };
+    // Read again afterwards, since the user may edit it while a model downloads.
+    const changed = () =>
+      withBinding(existsSync(configFile) ? readTextFile(configFile) : '', configFile, file, portable);
+    await tryOut(boundBy(parseConfig(changed(), configFile), file));
+    writeFileSync(configFile, changed());
+  }
 }
 
-function fileOf(uri: string): string | undefined {
-  const parsed = URI.parse(uri);
-  return parsed.scheme === 'file' ? parsed.fsPath : undefined;
+function boundBy(config: Config | undefined, file: string): Bound {
+  const binding = bindingOf(config, file);
+  const reference = config && binding?.reference && pathIn(config, binding.reference);
+  return {
+    source: boundModel(config, binding),
+    columns: columnsOf(binding),
+    options: examinerOptionsOf(config, binding),
+    ...(reference && { reference: { file: reference, columns: columnsOf(bindingOf(config, reference)) } }),
+  };
 }
 
-/** A folder inside the project is written relative to it, so that the binding works in every clone. */
-function portablePath(configFile: string, folder: string): string {
-  const relative = pathFrom(configFile, folder);
-  return relative.startsWith('..') || path.isAbsolute(relative) ? folder : `./${relative}`;
+/** A path inside the project is written relative to it, so that the binding works in every clone. */
+function portablePath(configFile: string, target: string): string {
+  if (!path.isAbsolute(target)) return target;
+  const relative = pathFrom(configFile, target);
+  return relative.startsWith('..') || path.isAbsolute(relative) ? target : `./${relative}`;
 }

@@ -12,26 +12,27 @@ export class Snapshot {
   readonly document: TextDocument;
   readonly dataSet: DataSet;
   readonly source: ModelSource | undefined;
-  private examiner?: Examiner;
+  private examiner?: { modelKey: string; opening: Promise<Examiner> };
 
   constructor(
     live: TextDocument,
-    private readonly bound: Bound,
+    readonly bound: Bound,
   ) {
     this.source = bound.source;
     this.document = TextDocument.create(live.uri, live.languageId, live.version, live.getText());
-    this.dataSet = parseDataSet(live.getText(), URI.parse(live.uri).path, bound.binding);
+    this.dataSet = parseDataSet(live.getText(), URI.parse(live.uri).path, bound.columns);
   }
 
   isExaminedBy(model: Model): boolean {
-    return this.examiner?.model === model;
+    return this.examiner?.modelKey === model.cacheKey;
   }
 
-  examinerFor(model: Model): Examiner {
-    if (this.examiner?.model !== model) {
-      this.examiner = new Examiner(model, this.dataSet.examples, this.bound.options);
-    }
-    return this.examiner;
+  examinerFor(model: Model): Promise<Examiner> {
+    if (this.examiner?.modelKey === model.cacheKey) return this.examiner.opening;
+    const opening = Examiner.open(model, this.dataSet.examples, this.bound.options);
+    opening.catch(() => (this.examiner = undefined));
+    this.examiner = { modelKey: model.cacheKey, opening };
+    return opening;
   }
 
   examplesOnLines(firstLine: number, lastLine: number): Example[] {

@@ -5,11 +5,14 @@ import { type Connection, type Diagnostic, DiagnosticSeverity, Range } from 'vsc
 import type { AttackResult } from '../attack/attack';
 import type { Example } from '../documents/dataSet';
 import { messageOf } from '../errors';
+import { REMEMBERED_MS } from '../models/external/externalModel';
 import { Priority } from '../models/model';
-import type { ModelRegistry } from '../models/registry';
-import type { Examiner } from '../workspace/examiner';
+import { type Examiner, subjectKey } from '../workspace/examiner';
 import { brokenRowFinding, CHECK_SETTINGS, type Finding, findingsOf } from '../workspace/findings';
+import type { BackgroundModels } from './backgroundModels';
 import type { DataFile, Snapshot } from './dataFile';
+
+export const LABELS_CODE = 'unknown-labels';
 
 const DEBOUNCE_MS = 200;
 const PUBLISH_EVERY_MS = 150;
@@ -33,7 +36,7 @@ export class Checker {
 
   constructor(
     private readonly file: DataFile,
-    private readonly registry: ModelRegistry,
+    private readonly models: BackgroundModels,
     private readonly connection: Connection,
   ) {}
 
@@ -54,11 +57,13 @@ export class Checker {
   private async check(signal: AbortSignal): Promise<void> {
     await sleep(DEBOUNCE_MS, undefined, { signal });
     const snapshot = this.file.isBound() ? this.file.snapshot() : undefined;
-    if (!snapshot?.source || !this.registry.isOnDisk(snapshot.source)) {
-      this.publish(snapshot ? this.diagnosticsOf(snapshot) : []);
+    const examiner = snapshot && (await this.models.examinerOf(snapshot));
+    signal.throwIfAborted();
+    // Findings would be noise if the model was made for other data.
+    if (!snapshot || !examiner || examiner.labels.isMismatch) {
+      this.publish(snapshot ? this.diagnosticsOf(snapshot, examiner) : []);
       return;
     }
-    const examiner = snapshot.examinerFor(await this.registry.open(snapshot.source));
 
     let publishedAt = -Infinity;
     const publish = (minimumGap: number) => {
@@ -77,7 +82,9 @@ export class Checker {
       const priority = visible.has(example) ? Priority.visible : Priority.background;
       const result = await examiner.attack(example, { ...CHECK_SETTINGS, priority, signal });
       const known = this.results.get(example.text) ?? new Map<string, AttackResult>();
-      this.results.set(example.text, known.set(circumstancesOf(example, examiner), result));
+      this.results.set(example.text, known.set(circumstancesOf(example, examiner), result), {
+        ttl: examiner.model.deterministic ? 0 : REMEMBERED_MS,
+      });
       publish(PUBLISH_EVERY_MS);
     };
     await pMap(rows, checkRow, { concurrency: ROWS_AT_ONCE, signal });
@@ -93,12 +100,15 @@ export class Checker {
       .slice(0, MAX_BROKEN_ROWS_SHOWN)
       .map((row) => brokenRowFinding(document, row));
     if (!examiner) return broken.map(diagnosticOf);
-    const found = dataSet.examples.flatMap((example) => {
+    const { notice, isMismatch } = examiner.labels;
+    const found = (isMismatch ? [] : dataSet.examples).flatMap((example) => {
       const result = this.resultOf(example, examiner);
       return result ? findingsOf(document, example, result, examiner.model.name) : [];
     });
-    const { notice } = examiner.labels;
-    const notes = notice ? [fileNote(DiagnosticSeverity.Warning, 'unknown-labels', notice)] : [];
+    const advice = isMismatch
+      ? 'Nothing is checked until you choose what they mean, with the quick fix.'
+      : 'The quick fix maps them.';
+    const notes = notice ? [fileNote(DiagnosticSeverity.Warning, LABELS_CODE, `${notice} ${advice}`)] : [];
     return [...notes, ...[...broken, ...found].map(diagnosticOf)];
   }
 
@@ -109,7 +119,12 @@ export class Checker {
 
 /** What a row's result depends on, besides its text. */
 function circumstancesOf(example: Example, examiner: Examiner): string {
-  return JSON.stringify([examiner.model.cacheKey, examiner.expected(example), examiner.options]);
+  return JSON.stringify([
+    examiner.model.cacheKey,
+    subjectKey(example),
+    examiner.expected(example),
+    examiner.options,
+  ]);
 }
 
 function diagnosticOf({ severity, ...finding }: Finding): Diagnostic {

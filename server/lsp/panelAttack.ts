@@ -1,12 +1,15 @@
+import path from 'node:path';
 import { MIN_REFERENCE_TEXTS, outOfDistribution, referenceFor } from '../analyses/outOfDistribution';
 import type { Example } from '../documents/dataSet';
+import { readDataSet } from '../documents/file';
 import { isCancellation, messageOf } from '../errors';
 import type { Language } from '../language/language';
-import { type Model, Priority } from '../models/model';
+import { type Model, partnerOf, Priority } from '../models/model';
 import type { ModelRegistry } from '../models/registry';
 import type { ModelSource } from '../models/source';
 import type { Examiner } from '../workspace/examiner';
 import { describeLeftOut, describeUnread } from '../workspace/findings';
+import type { Bound } from './bindings';
 import type { Distribution, HelperDownload, PanelState } from './panelState';
 
 const VARIANTS_SHOWN = 5;
@@ -17,10 +20,11 @@ export interface PanelAttack {
   source: ModelSource;
   example: Example;
   place: string;
-  /** The texts of the file's other rows. */
-  otherTexts: string[];
+  /** All the rows of its file. */
+  examples: Example[];
+  reference: Bound['reference'];
   download?: HelperDownload;
-  examinerFor: (model: Model) => Examiner;
+  examinerFor: (model: Model) => Promise<Examiner>;
   show: (state: PanelState) => void;
   signal: AbortSignal;
 }
@@ -34,6 +38,7 @@ export async function attackForPanel(request: PanelAttack): Promise<void> {
     place,
     text,
     label,
+    partner: partnerOf(example),
     model: source.name,
     notices: [],
     variants: [],
@@ -47,8 +52,8 @@ export async function attackForPanel(request: PanelAttack): Promise<void> {
     if (state.status === 'running') update({ status: 'stopped' });
   });
   try {
-    const model = await registry.open(source);
-    const examiner = request.examinerFor(model);
+    const model = await registry.open(source, request.examples);
+    const examiner = await request.examinerFor(model);
     const urgent = { priority: Priority.cursor, signal };
     const verdict = await examiner.predict(example, urgent);
     const labelNotices =
@@ -87,18 +92,24 @@ export async function attackForPanel(request: PanelAttack): Promise<void> {
 }
 
 async function distributionOf(request: PanelAttack): Promise<Distribution> {
-  const { registry, example, otherTexts, download, signal } = request;
-  const reference = referenceFor(example.text, otherTexts);
-  if (!reference)
-    return {
-      kind: 'unavailable',
-      reason: `This needs a data file with ${MIN_REFERENCE_TEXTS} other rows to compare with.`,
-    };
-  if (download !== 'downloadSentenceModel' && !registry.isSentenceModelOnDisk())
-    return { kind: 'needsDownload' };
+  const { registry, example, reference, download, signal } = request;
   try {
+    const { examples } = reference ? await readDataSet(reference.file, reference.columns) : request;
+    const texts = referenceFor(
+      example.partOf ?? example.text,
+      examples.map(({ text }) => text),
+    );
+    if (!texts) {
+      return {
+        kind: 'unavailable',
+        reason: `This needs a data file with ${MIN_REFERENCE_TEXTS} other rows to compare with.`,
+      };
+    }
+    if (download !== 'downloadSentenceModel' && !registry.isSentenceModelOnDisk())
+      return { kind: 'needsDownload' };
     const model = await registry.openSentenceModel();
-    return { kind: 'measured', ...(await outOfDistribution(model, example.text, reference, { signal })) };
+    const measure = await outOfDistribution(model, example.text, texts, { signal });
+    return { kind: 'measured', ...measure, reference: reference && path.basename(reference.file) };
   } catch (error) {
     signal.throwIfAborted();
     return isCancellation(error)

@@ -5,7 +5,7 @@ import type { Flip } from '../attack/driver';
 import type { Verdict } from '../workspace/examiner';
 
 export type Distribution =
-  | ({ kind: 'measured' } & OutOfDistribution)
+  | ({ kind: 'measured'; reference?: string } & OutOfDistribution)
   | { kind: 'needsDownload' }
   | { kind: 'unavailable'; reason: string };
 
@@ -16,6 +16,8 @@ export interface PanelState {
   place: string;
   text: string;
   label: string | null;
+  /** The other text of a pair. */
+  partner?: { column: string; text: string };
   model: string;
   notices: string[];
   variants: Flip[];

@@ -12,10 +12,12 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI, Utils } from 'vscode-uri';
 import { isDataFile } from '../documents/dataSet';
 import { exampleAt } from '../documents/selection';
-import { isCancellation } from '../errors';
 import { Language } from '../language/language';
 import { ModelRegistry } from '../models/registry';
+import { CONFIG_NAME } from '../workspace/config';
 import { Examiner } from '../workspace/examiner';
+import { Approvals } from './approvals';
+import { BackgroundModels } from './backgroundModels';
 import { Bindings } from './bindings';
 import { codeLensesOf, LENS_REACH_LINES, type LensData, predictionTitle } from './codeLenses';
 import { DataFile, type Snapshot } from './dataFile';
@@ -24,6 +26,7 @@ import { askBeforeDownloading } from './downloads';
 import { attackForPanel } from './panelAttack';
 import * as protocol from './protocol';
 import { answering, signalOf } from './requests';
+import { handleSetUp } from './setUp';
 
 /** Routes the editor's messages to the features, and keeps the list of open data files. */
 export class LanguageServer {
@@ -31,37 +34,57 @@ export class LanguageServer {
   private readonly open = new Map<string, { file: DataFile; checker: Checker; lensedLine: number }>();
   private readonly registry: ModelRegistry;
   private readonly language: Language;
-  private readonly bindings: Bindings;
+  private readonly bindings = new Bindings();
+  private readonly approvals: Approvals;
+  private readonly background: BackgroundModels;
   private latestAttack?: AbortController;
 
   constructor(private readonly connection: Connection) {
     const showing = (type: MessageType) => (message: string) => {
       void connection.sendNotification(ShowMessageNotification.type, { type, message });
     };
+    this.approvals = new Approvals(connection);
     this.registry = new ModelRegistry({
       download: askBeforeDownloading(connection),
       warn: showing(MessageType.Warning),
+      approve: (proposal) => this.approvals.obtain(proposal),
+      storedKey: async (origin) =>
+        (await connection.sendRequest(protocol.KeyRequest, { origin })) ?? undefined,
+      unsavedText: (file) =>
+        this.documents
+          .all()
+          .find(({ uri }) => uri.startsWith('file:') && URI.parse(uri).fsPath === file)
+          ?.getText(),
     });
     this.language = new Language(this.registry, showing(MessageType.Info));
-    this.bindings = new Bindings(this.registry);
+    this.background = new BackgroundModels(this.registry, this.approvals);
   }
 
   listen(): void {
-    const { connection, documents, registry, bindings } = this;
-    connection.onInitialize(() => ({
-      capabilities: {
-        textDocumentSync: TextDocumentSyncKind.Incremental,
-        codeLensProvider: { resolveProvider: true },
-      },
-    }));
+    const { connection, documents, registry, bindings, approvals, background } = this;
+    connection.onInitialize(({ initializationOptions }) => {
+      approvals.reset((initializationOptions as protocol.InitializationOptions | undefined)?.approvals);
+      return {
+        capabilities: {
+          textDocumentSync: TextDocumentSyncKind.Incremental,
+          codeLensProvider: { resolveProvider: true },
+          codeActionProvider: true,
+        },
+      };
+    });
     connection.onShutdown(() => {
       registry.close();
     });
 
     documents.onDidOpen(({ document }) => {
-      if (!isDataFile(URI.parse(document.uri).path)) return;
+      const name = Utils.basename(URI.parse(document.uri));
+      if (!isDataFile(name) || name === CONFIG_NAME) return;
       const file = new DataFile(document, bindings);
-      this.open.set(document.uri, { file, checker: new Checker(file, registry, connection), lensedLine: 0 });
+      this.open.set(document.uri, {
+        file,
+        checker: new Checker(file, background, connection),
+        lensedLine: 0,
+      });
     });
     documents.onDidChangeContent(({ document }) => this.open.get(document.uri)?.checker.refresh());
     documents.onDidClose(({ document }) => {
@@ -78,15 +101,14 @@ export class LanguageServer {
     connection.onCodeLens(({ textDocument }) => this.codeLenses(textDocument.uri));
     connection.onCodeLensResolve((lens, token) => this.resolveLens(lens, token));
     connection.onRequest(protocol.AttackRequest, answering(this.attack.bind(this)));
-    connection.onRequest(
-      protocol.KnownModelsRequest,
-      answering(({ uri }) => bindings.knownModels(uri)),
-    );
-    connection.onRequest(
-      protocol.BindModelRequest,
-      answering((params) => this.changingModels(bindings.bind(params))),
-    );
-    connection.onRequest(protocol.OpenModelRequest, answering(this.openModel.bind(this)));
+    handleSetUp({
+      connection,
+      documents,
+      registry,
+      bindings,
+      approvals,
+      refresh: this.refreshAll.bind(this),
+    });
 
     documents.listen(connection);
     connection.listen();
@@ -110,7 +132,7 @@ export class LanguageServer {
           end: snapshot.document.offsetAt(range.end),
         })
       : exampleAt(selectedText, undefined, { start: 0, end: selectedText.length });
-    const { source, options } = this.bindings.of(uri);
+    const { source, options, reference } = this.bindings.of(uri);
     if (!source) return 'needsModel';
 
     // The panel shows one attack, so a new one silences the last.
@@ -123,13 +145,13 @@ export class LanguageServer {
       source,
       example,
       place: `${Utils.basename(URI.parse(uri))}:${line + 1}`,
-      otherTexts:
-        snapshot?.dataSet.examples.filter(({ span }) => span !== example.span).map(({ text }) => text) ?? [],
+      examples: snapshot?.dataSet.examples ?? [],
+      reference,
       download,
       examinerFor: (model) => {
         // The model may just have been downloaded or retrained.
         if (!snapshot?.isExaminedBy(model)) this.refreshAll();
-        return snapshot?.examinerFor(model) ?? new Examiner(model, [], options);
+        return snapshot?.examinerFor(model) ?? Examiner.open(model, [], options);
       },
       show: (state) => {
         if (!attack.signal.aborted) void this.connection.sendNotification(protocol.PanelNotification, state);
@@ -139,30 +161,12 @@ export class LanguageServer {
     return 'ended';
   }
 
-  private async openModel({ uri }: { uri: string }): Promise<null> {
-    const { source } = this.bindings.of(uri);
-    if (source) await this.changingModels(this.registry.open(source));
-    return null;
-  }
-
-  /** False if the user declined or cancelled a download. */
-  private async changingModels(change: Promise<unknown>): Promise<boolean> {
-    try {
-      await change;
-    } catch (error) {
-      if (isCancellation(error)) return false;
-      throw error;
-    }
-    this.refreshAll();
-    return true;
-  }
-
   private codeLenses(uri: string): CodeLens[] {
     const entry = this.open.get(uri);
     if (!entry) return [];
     entry.lensedLine = entry.file.viewport.firstLine;
     try {
-      return codeLensesOf(entry.file, this.registry);
+      return codeLensesOf(entry.file, this.background);
     } catch {
       // The file's diagnostics say what is wrong.
       return [];
@@ -173,7 +177,7 @@ export class LanguageServer {
     const { uri, row } = lens.data as LensData;
     const file = this.open.get(uri)?.file;
     const title =
-      file && (await predictionTitle(file, row, this.registry, signalOf(token)).catch(() => undefined));
+      file && (await predictionTitle(file, row, this.background, signalOf(token)).catch(() => undefined));
     return { ...lens, command: { title: title ?? 'No prediction', command: '' } };
   }
 

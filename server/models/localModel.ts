@@ -1,63 +1,31 @@
-import { badInput, defined } from '../errors';
+import { badInput } from '../errors';
 import { hashOf } from '../installation';
-import { logSumExp } from '../numbers';
-import { searchPrecision } from '../runtime/calibration';
-import type { Checkpoint } from '../runtime/checkpoint/checkpoint';
-import type { Precision } from '../runtime/graph/layers';
-import { slotsFor } from '../runtime/graph/packing';
-import type { InferenceProcess } from '../runtime/inferenceProcess';
-import { Tokenizer } from '../runtime/tokenizer/tokenizer';
-import type { Model, ModelOutput } from './model';
-import { BatchQueue } from './queue';
+import type { Classifier } from './classifier';
+import { inputOf, type Model, type ModelTask, outputOf } from './model';
 
-/** A checkpoint on this machine, as a Model. */
-export async function openLocalModel(checkpoint: Checkpoint, inference: InferenceProcess): Promise<Model> {
-  const { name, config } = checkpoint;
-  inference.warmUp();
-  const tokenizer = new Tokenizer(checkpoint);
-  const fastPrecision = await searchPrecision(checkpoint, tokenizer, inference);
-
-  const queue = new BatchQueue<{ precision: Precision; ids: number[] }, ModelOutput>(
-    async (inputs) => {
-      const ids = inputs.map((input) => input.ids);
-      const logits = await inference.classify(checkpoint, defined(inputs[0]).precision, ids);
-      const width = config.labels.length;
-      if (logits.length !== inputs.length * width) {
-        throw badInput(
-          `${name} gives ${logits.length / inputs.length} scores, but its config.json names ${width} labels. Correct id2label there.`,
-        );
-      }
-      if (!logits.every(Number.isFinite)) {
-        throw badInput(
-          `${name} gives scores that are not numbers. Its training may have diverged: use an earlier checkpoint.`,
-        );
-      }
-      return inputs.map((_, row) => outputOf([...logits.subarray(row * width, (row + 1) * width)]));
-    },
-    200 + 8 * config.labels.length,
-  );
-
+/** A checkpoint on this machine, as a Model. `task` is for one whose config.json is silent about it. */
+export function localModel(classifier: Classifier, task: ModelTask = classifier.task): Model {
+  const { name, labels, searchPrecision } = classifier;
+  if (task === 'regression' && labels.length > 1)
+    throw badInput(
+      `${name} gives ${labels.length} numbers, and a regression must give one. If they are the logits of labels, set its "task".`,
+    );
+  if (task === 'single-label' && labels.length < 2)
+    throw badInput(
+      `${name} gives one number, so it cannot choose a label. Set "thresholds" on that number instead.`,
+    );
   return {
     name,
-    labels: config.labels,
-    cacheKey: hashOf([checkpoint.fingerprint, fastPrecision]),
+    task,
+    labels,
+    cacheKey: hashOf([classifier.cacheKey, task]),
     deterministic: true,
-    searchPrecision: fastPrecision,
-    readSpan: (text) => tokenizer.readSpan(text),
-    async predict(texts, { approximate, ...scheduling } = {}) {
-      const precision = approximate ? fastPrecision : 'fp32';
-      const jobs = (await tokenizer.encode(texts)).map((ids) => ({
-        input: { precision, ids },
-        key: `${precision} ${ids.join()}`,
-        group: `${precision} ${slotsFor(ids.length)}`,
-        tokens: ids.length,
-      }));
-      return queue.run(jobs, scheduling);
+    searchPrecision,
+    readSpan: (subject) =>
+      classifier.readSpan(inputOf(subject.text, subject), subject.pair?.indexOf(subject.field) ?? 0),
+    async predict(texts, options = {}) {
+      const inputs = texts.map((text) => inputOf(text, options.subject));
+      return (await classifier.logits(inputs, options)).map((logits) => outputOf(task, labels, logits));
     },
   };
-}
-
-function outputOf(logits: number[]): ModelOutput {
-  const total = logSumExp(logits);
-  return { kind: 'scores', logProbabilities: logits.map((logit) => logit - total) };
 }

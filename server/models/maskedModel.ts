@@ -35,8 +35,8 @@ export class MaskedModel {
   private readonly queue: BatchQueue<FillQuery, FillResult>;
 
   constructor(checkpoint: Checkpoint, inference: InferenceProcess) {
-    const { width, vocabularySize } = checkpoint.config;
-    const stateBytes = 2 * width * Float32Array.BYTES_PER_ELEMENT;
+    const { encoder, vocabularySize } = checkpoint.config;
+    const stateBytes = 2 * defined(encoder).width * Float32Array.BYTES_PER_ELEMENT;
     this.tokenizer = new Tokenizer(checkpoint);
     this.queue = new BatchQueue(
       (queries) => inference.fill(checkpoint, queries),
@@ -46,11 +46,11 @@ export class MaskedModel {
 
   /** The ids of each text's tokens. */
   async piecesOf(texts: string[]): Promise<number[][]> {
-    return (await this.tokenizer.encode(texts)).map((ids) => ids.slice(1, -1));
+    return (await this.tokenizer.idsOf(texts)).map((ids) => ids.slice(1, -1));
   }
 
   async read(slot: Slot, filling: string, scheduling: Scheduling): Promise<SlotReading> {
-    const [before = [], inside = [], after = []] = await this.tokenizer.encode([
+    const [before = [], inside = [], after = []] = await this.tokenizer.idsOf([
       slot.left,
       filling,
       slot.right,

@@ -1,12 +1,33 @@
-import { badInput, defined } from '../errors';
-import { indexOfLargest } from '../numbers';
+import { badInput } from '../errors';
+import { logSumExp } from '../numbers';
+import type { Problem } from '../runtime/checkpoint/config';
 import type { Span } from '../text/spans';
 
-/** What a model says of one text. `kind` leaves room for models that give other things than label scores. */
-export interface ModelOutput {
-  kind: 'scores';
-  /** In the order of the model's labels. */
-  logProbabilities: number[];
+export const TASKS = ['single-label', 'multi-label', 'regression'] as const satisfies Problem[];
+export type ModelTask = (typeof TASKS)[number];
+
+/** What a model says of one text. */
+export type ModelOutput =
+  | { kind: 'scores'; labels: readonly string[]; logProbabilities: number[] }
+  | { kind: 'tags'; labels: readonly string[]; logOdds: number[] }
+  | { kind: 'label'; label: string }
+  | { kind: 'number'; value: number };
+
+/** In an output, all the labels that a model left unnamed because they scored too low. */
+export const UNNAMED = '';
+
+/** A text in its row. */
+export interface Subject {
+  text: string;
+  /** The column that the text came from. */
+  field: string;
+  /** The two columns that the model reads together. `fields` has their texts. */
+  pair?: [string, string];
+  fields?: Record<string, string>;
+  /** Spans that are never edited. */
+  entities?: Span[];
+  /** The row's whole text, if this is only a part. */
+  partOf?: string;
 }
 
 /** Lower goes first. Anything above `background` is background work too, in that order. */
@@ -20,57 +41,66 @@ export interface Scheduling {
 export interface QueryOptions extends Scheduling {
   /** Allows the model's faster, approximate form. Never show or report such an output. */
   approximate?: boolean;
+  /** What the texts are variants of. */
+  subject?: Subject;
+}
+
+/** How an application turns the model's output into its answer, and which changes of answer matter. */
+export interface Decision {
+  thresholds?: Record<string, number>;
+  abstainBelow?: number;
+  same?: string[][];
+  from?: string[];
+  to?: string[];
+  tolerance?: number;
 }
 
 export interface Model {
   readonly name: string;
+  readonly task: ModelTask;
   readonly labels: readonly string[];
+  /** `unordered`: a label's index means nothing. `open`: nor is the list known to be whole. */
+  readonly labelSet?: 'unordered' | 'open';
+  /** Whether it gives a label and nothing else. */
+  readonly isLabelOnly?: boolean;
+  /** Whether it gives the scores of its top labels alone. */
+  readonly isPartial?: boolean;
+  /** For an open set, the labels that it has not given yet but that the user's rows have. */
+  readonly likelyLabels?: readonly string[];
+  readonly decision?: Decision;
   /** Changes whenever the model's answers could. */
   readonly cacheKey: string;
   /** Whether the same text always gets the same output, so that results may be stored. */
   readonly deterministic: boolean;
-  /** The number format behind approximate queries. */
-  readonly searchPrecision: string;
+  /** The number format behind approximate queries, if it has such a form. */
+  readonly searchPrecision?: string;
   predict(texts: readonly string[], options?: QueryOptions): Promise<ModelOutput[]>;
-  /** The part of `text` that fits the model's input limit. */
-  readSpan(text: string): Promise<Span>;
+  /** The part of the text that fits the model's input limit. */
+  readSpan(subject: Subject): Promise<Span>;
 }
 
-export interface Prediction {
-  prediction: string;
-  /** Probability by label. */
-  scores: Record<string, number>;
+/** What the model reads when `text` stands in for the subject's: that text, or a pair. */
+export function inputOf(text: string, { pair, field, fields }: Partial<Subject> = {}): string[] {
+  return pair?.map((column) => (column === field ? text : (fields?.[column] ?? ''))) ?? [text];
 }
 
-export function predictionOf({ labels }: Model, { logProbabilities }: ModelOutput): Prediction {
-  return {
-    prediction: defined(labels[indexOfLargest(logProbabilities)]),
-    scores: Object.fromEntries(labels.map((label, id) => [label, Math.exp(defined(logProbabilities[id]))])),
-  };
+/** The text that the subject's is paired with. */
+export function partnerOf({ pair, field, fields }: Subject): { column: string; text: string } | undefined {
+  const column = pair?.find((each) => each !== field);
+  return column === undefined ? undefined : { column, text: fields?.[column] ?? '' };
 }
 
-/** The model's answer at full precision. */
-export async function predict(model: Model, text: string, scheduling: Scheduling = {}): Promise<Prediction> {
-  const [output] = await model.predict([text], scheduling);
-  return predictionOf(model, defined(output));
+export function refusePairs(model: string, subject: Subject | undefined): void {
+  if (subject?.pair) {
+    throw badInput(
+      `${model} reads one text, but "${subject.pair.join('" and "')}" are a pair. To give it one alone, pass --no-pair, or set "pair": null in the file's binding.`,
+    );
+  }
 }
 
-/** The index of the label that `name` spells, in any case. */
-export function findLabel({ labels }: Pick<Model, 'labels'>, name: string): number | undefined {
-  const index = labels.includes(name)
-    ? labels.indexOf(name)
-    : labels.findIndex((label) => label.toLowerCase() === name.toLowerCase());
-  return index < 0 ? undefined : index;
-}
-
-export function findLabelOrIndex(model: Pick<Model, 'labels'>, name: string): number | undefined {
-  const isIndex = /^\d+$/.test(name) && Number(name) < model.labels.length;
-  return findLabel(model, name) ?? (isIndex ? Number(name) : undefined);
-}
-
-/** A label that the user gave by its name or its index. */
-export function labelIndex(model: Pick<Model, 'name' | 'labels'>, name: string): number {
-  const index = findLabelOrIndex(model, name);
-  if (index !== undefined) return index;
-  throw badInput(`${model.name} has no label "${name}". Choose one of: ${model.labels.join(', ')}.`);
+export function outputOf(task: ModelTask, labels: readonly string[], logits: number[]): ModelOutput {
+  if (task === 'regression') return { kind: 'number', value: logits[0] ?? NaN };
+  if (task === 'multi-label') return { kind: 'tags', labels, logOdds: logits };
+  const total = logSumExp(logits);
+  return { kind: 'scores', labels, logProbabilities: logits.map((logit) => logit - total) };
 }

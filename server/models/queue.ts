@@ -31,10 +31,19 @@ interface Pending<Input, Output> extends Job<Input> {
   isRunning?: boolean;
 }
 
+export interface QueueOptions {
+  lanes?: number;
+  /** For a model that costs by the request: each batch is as full as this allows, and is not split between lanes. */
+  requestSize?: number;
+  /** How long an output may be reused, if not for ever. */
+  rememberedMs?: number;
+}
+
 /** Merges the queries of everything that uses one model into batches, runs the urgent first, and none twice. */
 export class BatchQueue<Input, Output extends object> {
   private readonly pending = new Map<string, Pending<Input, Output>>();
   private readonly outputs: LRUCache<string, Output>;
+  private readonly lanes: number;
   private running = 0;
   /** Batches for the cursor that are running or have only just ended. */
   private urgent = 0;
@@ -42,9 +51,11 @@ export class BatchQueue<Input, Output extends object> {
   constructor(
     private readonly runBatch: (inputs: Input[]) => Promise<Output[]>,
     bytesPerOutput: number,
-    private readonly lanes = LANES,
+    private readonly options: QueueOptions = {},
   ) {
+    this.lanes = options.lanes ?? LANES;
     this.outputs = new LRUCache({
+      ttl: options.rememberedMs,
       maxSize: CACHE_BYTES,
       sizeCalculation: (_, key) => key.length + bytesPerOutput,
     });
@@ -126,7 +137,8 @@ export class BatchQueue<Input, Output extends object> {
       .filter(({ job, priority }) => job.group === first.job.group && priority <= lastPriority)
       .map(({ job }) => job);
     // Work too small to fill the idle lanes is split evenly between them.
-    let room = Math.min(BATCH_TOKENS, sum(fitting.map(({ tokens }) => tokens)) / (this.lanes - this.running));
+    const share = sum(fitting.map(({ tokens }) => tokens)) / (this.lanes - this.running);
+    let room = this.options.requestSize ?? Math.min(BATCH_TOKENS, share);
     return fitting.filter(({ tokens }) => (room -= tokens) > -tokens);
   }
 }

@@ -1,48 +1,73 @@
-import { existsSync } from 'node:fs';
-import path from 'node:path';
-import { fingerprintOf, missingWeightsMessage, openCheckpoint } from '../runtime/checkpoint/checkpoint';
-import { CONFIG_FILE, readEncoderConfig, type Task, WEIGHTS_FILE } from '../runtime/checkpoint/config';
-import type { Repository } from '../runtime/hub/cache';
-import { cachedSnapshot, type DownloadHandler, type Manifest, obtainSnapshot } from '../runtime/hub/download';
+import { statSync } from 'node:fs';
+import { type Example, parseDataSet, UNLABELLED } from '../documents/dataSet';
+import { readDataSet } from '../documents/file';
+import { badInput } from '../errors';
+import { CheckpointStore } from '../runtime/checkpoint/store';
+import { cachedSnapshot, type DownloadHandler } from '../runtime/hub/download';
 import { InferenceProcess } from '../runtime/inferenceProcess';
-import { DEFINITION_FILE, TOKENIZER_FILES, VOCABULARY_FILES } from '../runtime/tokenizer/files';
-import { openLocalModel } from './localModel';
+import { openClassifier } from './classifier';
+import { withDecision } from './decision';
+import { type Proposal, proposalOf } from './external/approval';
+import { commandTransport } from './external/command';
+import { endpointTransport, type KeyLookup } from './external/endpoint';
+import { openExternalModel } from './external/externalModel';
+import { findLabel } from './labelNames';
+import { localModel } from './localModel';
 import { MASKED_REPOSITORY, MaskedModel } from './maskedModel';
 import type { Model } from './model';
+import { OpenModels } from './openModels';
 import {
   openSentenceModel,
   SENTENCE_MANIFEST,
   SENTENCE_REPOSITORY,
   type SentenceModel,
 } from './sentenceModel';
-import type { ModelSource } from './source';
+import {
+  type CheckpointSource,
+  type ExternalSource,
+  filesOf,
+  type FitSource,
+  isExternal,
+  type ModelSource,
+} from './source';
+import { zeroShotModel } from './zeroShot';
 
-const MASKED_MANIFEST = checkpointManifest(MASKED_REPOSITORY.id, 'fill');
+const MASKED = [{ repository: MASKED_REPOSITORY }, MASKED_REPOSITORY.id, 'fill'] as const;
 
 export interface Host {
   /** By default a download starts unasked and shows nothing. */
   download?: DownloadHandler;
   /** Told of trouble that Flipword recovered from. */
   warn?: (message: string) => void;
+  /** Whether a command or an endpoint that a flipword.json names may be used. By default none may. */
+  approve?: (proposal: Proposal) => boolean | Promise<boolean>;
+  /** An origin's key, where it is not in the environment. */
+  storedKey?: KeyLookup;
+  /** A file's text, where an editor holds a newer one than the disk. */
+  unsavedText?: (file: string) => string | undefined;
 }
 
-/** Opens models, each once, and owns the process that runs them. */
+/** Opens models, each once, and owns the processes that run them. */
 export class ModelRegistry {
   readonly inference: InferenceProcess;
-  private readonly download: DownloadHandler;
-  private readonly snapshots = new Map<string, Promise<string>>();
-  private readonly classifiers = new Map<string, { fingerprint: string; model: Promise<Model> }>();
+  private readonly checkpoints: CheckpointStore;
+  private readonly opened = new OpenModels();
+  /** How many texts each command and endpoint has been sent, however often it was opened. */
+  private readonly meters = new Map<string, { sent: number }>();
   private sentences?: SentenceModel;
   private masked?: MaskedModel;
 
-  constructor({ download = (pending) => pending.run(() => undefined), warn = () => undefined }: Host = {}) {
-    this.download = download;
-    this.inference = new InferenceProcess(warn);
+  constructor(private readonly host: Host = {}) {
+    this.checkpoints = new CheckpointStore(host.download ?? ((pending) => pending.run(() => undefined)));
+    this.inference = new InferenceProcess(host.warn ?? (() => undefined));
   }
 
-  /** Whether opening the model needs no network. */
+  /** Whether opening the model needs no download. */
   isOnDisk(source: ModelSource): boolean {
-    return 'folder' in source || !!cachedSnapshot(source.repository, checkpointManifest(source.name));
+    if (isExternal(source)) return true;
+    return source.kind === 'fit'
+      ? this.isSentenceModelOnDisk()
+      : this.checkpoints.isOnDisk(source.location, source.name);
   }
 
   isSentenceModelOnDisk(): boolean {
@@ -50,64 +75,105 @@ export class ModelRegistry {
   }
 
   isMaskedModelOnDisk(): boolean {
-    return !!cachedSnapshot(MASKED_REPOSITORY, MASKED_MANIFEST);
+    return this.checkpoints.isOnDisk(...MASKED);
   }
 
-  /** Opens the model afresh if its files have changed since the last call. */
-  async open(source: ModelSource): Promise<Model> {
-    const folder =
-      'folder' in source
-        ? source.folder
-        : await this.snapshot(source.repository, checkpointManifest(source.name));
-    const key = JSON.stringify([source.name, folder]);
-    const known = this.classifiers.get(key);
-    if (known?.fingerprint === fingerprintOf(folder)) return known.model;
-
-    const checkpoint = openCheckpoint(folder, source.name);
-    const model = openLocalModel(checkpoint, this.inference);
-    this.classifiers.set(key, { fingerprint: checkpoint.fingerprint, model });
-    model.catch(() => this.classifiers.delete(key));
-    return model;
+  /**
+   * Opens the model afresh if its files have changed since the last call. `examples` are the rows that it will
+   * be asked about: they give a zero-shot model its labels, a number its scale, and an endpoint its first texts.
+   */
+  async open(source: ModelSource, examples: readonly Example[] = []): Promise<Model> {
+    const fileLabels = () => {
+      const all = [
+        ...new Set(examples.flatMap(({ label }) => (label === null || label === UNLABELLED ? [] : label))),
+      ];
+      return source.kind === 'zero-shot'
+        ? all.filter((label, index) => !findLabel(all.slice(0, index), label))
+        : all;
+    };
+    const bare = isExternal(source)
+      ? await this.openExternal(source, examples)
+      : source.kind === 'fit'
+        ? await this.openFit(source)
+        : await this.openCheckpoint(source, fileLabels);
+    return withDecision(bare, source.settings, fileLabels);
   }
 
   async openSentenceModel(): Promise<SentenceModel> {
-    const folder = await this.snapshot(SENTENCE_REPOSITORY, SENTENCE_MANIFEST);
+    const folder = await this.checkpoints.snapshot(SENTENCE_REPOSITORY, SENTENCE_MANIFEST);
     return (this.sentences ??= openSentenceModel(folder, this.inference));
   }
 
   async openMaskedModel(): Promise<MaskedModel> {
-    const folder = await this.snapshot(MASKED_REPOSITORY, MASKED_MANIFEST);
-    return (this.masked ??= new MaskedModel(
-      openCheckpoint(folder, MASKED_REPOSITORY.id, 'fill'),
-      this.inference,
-    ));
+    const checkpoint = await this.checkpoints.open(...MASKED);
+    return (this.masked ??= new MaskedModel(checkpoint, this.inference));
+  }
+
+  /** Ends commands, and any requests under way. */
+  closeExternalModels(): void {
+    this.opened.close();
   }
 
   close(): void {
+    this.closeExternalModels();
     this.inference.stop();
   }
 
-  /** Callers that overlap share one question and one download. */
-  private snapshot(repository: Repository, manifest: Manifest): Promise<string> {
-    const key = JSON.stringify(repository);
-    const snapshot =
-      this.snapshots.get(key) ??
-      obtainSnapshot(repository, manifest, this.download).finally(() => this.snapshots.delete(key));
-    this.snapshots.set(key, snapshot);
-    return snapshot;
+  private async openCheckpoint(
+    { kind, name, location, settings }: CheckpointSource,
+    fileLabels: () => string[],
+  ) {
+    const { maxTokens, task, labels, hypothesis } = settings;
+    const checkpoint = await this.checkpoints.open(location, name);
+    const classifier = await this.opened.reuse([name, location, maxTokens], checkpoint.fingerprint, () =>
+      openClassifier(checkpoint, this.inference, { maxTokens }),
+    );
+    return kind === 'zero-shot'
+      ? zeroShotModel(classifier, labels ?? fileLabels(), hypothesis)
+      : localModel(classifier, task);
+  }
+
+  private async openFit({ name, file, columns }: FitSource): Promise<Model> {
+    const unsaved = this.host.unsavedText?.(file);
+    return this.opened.reuse([name, file, columns], unsaved ?? stampOf(file), async () => {
+      const { examples } =
+        unsaved === undefined ? await readDataSet(file, columns) : parseDataSet(unsaved, file, columns);
+      const { fitModel } = await import('./fitted/fittedModel');
+      return fitModel(name, examples, await this.openSentenceModel());
+    });
+  }
+
+  private async openExternal(source: ExternalSource, examples: readonly Example[]): Promise<Model> {
+    const proposal = proposalOf(source);
+    if (source.namedBy && !(await this.host.approve?.(proposal))) {
+      throw badInput(`${source.namedBy} would ${proposal.action}. If you trust it, pass --approve.`);
+    }
+    const meter = this.meters.get(proposal.id) ?? { sent: 0 };
+    this.meters.set(proposal.id, meter);
+    const stamps = filesOf(source).map(stampOf);
+    return this.opened.reuse(
+      [source.name, proposal.id],
+      JSON.stringify([stamps, source.settings]),
+      (onClose) => {
+        const transport =
+          source.kind === 'command'
+            ? commandTransport(source)
+            : endpointTransport(source, this.host.storedKey);
+        onClose(() => {
+          transport.close();
+        });
+        return openExternalModel(source, transport, examples, [proposal.action, stamps], meter);
+      },
+    );
   }
 }
 
-function checkpointManifest(name: string, task: Task = 'classify'): Manifest {
-  return {
-    config: CONFIG_FILE,
-    companions: TOKENIZER_FILES,
-    weights: WEIGHTS_FILE,
-    hasCompanions: (folder) =>
-      [[DEFINITION_FILE], ...Object.values(VOCABULARY_FILES)].some((files) =>
-        files.every((file) => existsSync(path.join(folder, file))),
-      ),
-    missingWeights: missingWeightsMessage(name),
-    vet: (folder) => readEncoderConfig(folder, name, task),
-  };
+/** Changes when the file does. Empty for anything else, such as an argument that is no path. */
+function stampOf(file: string): string {
+  try {
+    const stats = statSync(file);
+    return stats.isFile() ? `${stats.size} ${stats.ctimeMs}` : '';
+  } catch {
+    return '';
+  }
 }

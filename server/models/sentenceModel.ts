@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import path from 'node:path';
 import type { Manifest } from '../runtime/hub/download';
 import type { InferenceProcess } from '../runtime/inferenceProcess';
 import type { Scheduling } from './model';
@@ -7,17 +5,15 @@ import { BatchQueue } from './queue';
 
 export const SENTENCE_REPOSITORY = { id: 'Xenova/all-MiniLM-L6-v2', revision: 'main' };
 
-const companions = ['tokenizer.json', 'tokenizer_config.json'];
-export const SENTENCE_MANIFEST: Manifest = {
-  config: 'config.json',
-  companions,
-  weights: 'onnx/model_quantized.onnx',
-  hasCompanions: (folder) => companions.every((name) => existsSync(path.join(folder, name))),
-  missingWeights: `${SENTENCE_REPOSITORY.id} has no quantised ONNX export on this hub. Check HF_ENDPOINT.`,
-};
+export const SENTENCE_MANIFEST: Manifest = () => [
+  'config.json',
+  'tokenizer.json',
+  'tokenizer_config.json',
+  'onnx/model_quantized.onnx',
+];
 
 /** About the 256 tokens that the model was made for. */
-const MAX_CHARACTERS = 1200;
+export const MAX_CHARACTERS = 1200;
 const VECTOR_BYTES = 384 * Float32Array.BYTES_PER_ELEMENT;
 const CHARACTERS_PER_TOKEN = 4;
 

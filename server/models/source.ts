@@ -1,20 +1,100 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
+import { parseArgsStringToArgv } from 'string-argv';
+import type { ColumnChoice } from '../documents/columns';
 import { badInput } from '../errors';
-import { parseRepository, type Repository } from '../runtime/hub/cache';
+import type { Location } from '../runtime/checkpoint/store';
+import { parseRepository } from '../runtime/hub/cache';
 import { expandHome } from '../runtime/hub/environment';
+import { refuseWrittenKeys } from './external/keys';
+import { endpointUrl, isProtocol, type ProtocolName } from './external/protocols';
+import type { ModelSettings } from './settings';
 
 export const DEMONSTRATION_MODEL = 'distilbert/distilbert-base-uncased-finetuned-sst-2-english';
+const ENTAILMENT_MODEL = 'cross-encoder/nli-MiniLM2-L6-H768';
 
-/** Where a model comes from. `name` is what findings call it. */
-export type ModelSource = { name: string } & ({ folder: string } | { repository: Repository });
+interface Named {
+  /** What findings call it. */
+  name: string;
+  settings: ModelSettings;
+  /** The file that names it, if the user did not. Its commands and endpoints need approval. */
+  namedBy?: string;
+}
 
-/** Reads what a user typed: a folder, relative to `base`, or else a hub id. */
-export function locateModel(text: string, base: string): ModelSource {
-  if (!text.trim()) throw badInput('The model name is empty. Give a folder, or a hub id such as owner/name.');
+export type CheckpointSource = Named & { kind: 'checkpoint' | 'zero-shot'; location: Location };
+export type FitSource = Named & { kind: 'fit'; file: string; columns?: ColumnChoice };
+export type CommandSource = Named & { kind: 'command'; argv: string[]; folder: string };
+export type EndpointSource = Named & { kind: 'endpoint'; protocol: ProtocolName; url: string };
+export type ExternalSource = CommandSource | EndpointSource;
+export type ModelSource = CheckpointSource | FitSource | ExternalSource;
+
+export function isExternal(source: ModelSource): source is ExternalSource {
+  return source.kind === 'command' || source.kind === 'endpoint';
+}
+
+/** The user's own files that a model is made of, as far as its source shows. Some may not exist. */
+export function filesOf(source: ModelSource): string[] {
+  if (source.kind === 'fit') return [source.file];
+  return source.kind === 'command' ? source.argv.map((word) => path.resolve(source.folder, word)) : [];
+}
+
+const EXTERNAL = [
+  'batchSize',
+  'timeoutSeconds',
+  'maxQueries',
+  'version',
+  'answers',
+  'task',
+  'labels',
+] as const;
+/** Any other setting suits every kind of model. */
+const OWN_SETTINGS: Record<ModelSource['kind'], readonly (keyof ModelSettings)[]> = {
+  checkpoint: ['maxTokens', 'task'],
+  'zero-shot': ['maxTokens', 'labels', 'hypothesis'],
+  fit: [],
+  command: EXTERNAL,
+  endpoint: [...EXTERNAL, 'headers', 'body', 'input', 'concurrency', 'requestsPerMinute', 'retries'],
+};
+
+/** Reads what a user typed: a folder, a hub id, a URL, or `kind:` and what that kind needs. Paths start at `base`. */
+export function locateModel(text: string, base: string, settings: ModelSettings = {}): ModelSource {
+  const source = sourceOf({ name: text, settings }, base);
+  const stray = Object.values(OWN_SETTINGS)
+    .flat()
+    .find((setting) => settings[setting] !== undefined && !OWN_SETTINGS[source.kind].includes(setting));
+  if (stray) throw badInput(`The setting "${stray}" does nothing for ${text}. Remove it.`);
+  return source;
+}
+
+function sourceOf(named: Named, base: string): ModelSource {
+  const text = named.name.trim();
+  const [, prefix = '', rest = ''] =
+    /^([a-z-]{2,}):\s*(.*)$/s.exec(text === 'zero-shot' ? 'zero-shot:' : text) ?? [];
+  if (!prefix) return { ...named, kind: 'checkpoint', location: locationOf(text, base) };
+  if (prefix === 'zero-shot')
+    return { ...named, kind: prefix, location: locationOf(rest || ENTAILMENT_MODEL, base) };
+  if (!rest) throw badInput(`The model "${text}" needs a file, a command or a URL after its colon.`);
+  if (prefix === 'fit') return { ...named, kind: prefix, file: path.resolve(base, expandHome(rest)) };
+  if (prefix === 'command')
+    return { ...named, kind: prefix, argv: parseArgsStringToArgv(rest), folder: path.resolve(base) };
+
+  const [protocol, address] = /^https?$/.test(prefix) ? ['json', text] : [prefix, rest];
+  if (/^\d+(\/|$)/.test(rest)) throw badInput(`If ${text} is a server, write http://${text}.`);
+  if (!isProtocol(protocol)) {
+    throw badInput(
+      `There is no kind of model "${prefix}:". Choose one of: fit, zero-shot, command, tei, hf, kserve, mlflow.`,
+    );
+  }
+  const url = endpointUrl(protocol, address);
+  refuseWrittenKeys(url, named.settings);
+  return { ...named, kind: 'endpoint', protocol, url: url.href };
+}
+
+function locationOf(text: string, base: string): Location {
+  if (!text) throw badInput('The model name is empty. Give a folder, or a hub id such as owner/name.');
   const folder = path.resolve(base, expandHome(text));
   const stats = statSync(folder, { throwIfNoEntry: false });
-  if (stats?.isDirectory()) return { name: text, folder };
+  if (stats?.isDirectory()) return { folder };
   if (stats) throw badInput(`${folder} is a file. Name the model's folder, which holds its config.json.`);
 
   const repository = parseRepository(text);
@@ -23,5 +103,5 @@ export function locateModel(text: string, base: string): ModelSource {
       `There is no model folder ${folder}. Correct the path, or give a hub id such as owner/name.`,
     );
   }
-  return { name: text, repository };
+  return { repository };
 }

@@ -2,40 +2,19 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import picomatch from 'picomatch';
-import { z } from 'zod/mini';
-import { KINDS } from '../attack/kinds';
+import type { z } from 'zod/mini';
+import type { ColumnChoice } from '../documents/columns';
 import { readTextFile } from '../documents/file';
 import { badInput } from '../errors';
 import { validated } from '../json';
+import type { ModelSettings } from '../models/settings';
 import { locateModel, type ModelSource } from '../models/source';
 import { expandHome } from '../runtime/hub/environment';
+import { type Binding, configSchema, type ModelEntry } from './configSchema';
 import type { ExaminerOptions } from './examiner';
 
 export const CONFIG_NAME = 'flipword.json';
-export const CONFIG_VERSION = 1;
 
-const name = z.string().check(z.minLength(1));
-const column = z.pipe(z.union([name, z.int().check(z.positive())]), z.transform(String));
-
-const bindingSchema = z.strictObject({
-  files: name,
-  model: z.optional(name),
-  textColumn: z.optional(column),
-  labelColumn: z.optional(z.nullable(column)),
-  labels: z.optional(z.record(z.string(), name)),
-});
-
-const configSchema = z.strictObject({
-  $schema: z.optional(z.string()),
-  version: z.optional(z.literal(CONFIG_VERSION, { error: 'this format needs a newer Flipword' })),
-  models: z._default(z.record(z.string(), name), {}),
-  bindings: z._default(z.array(bindingSchema), []),
-  protectedWords: z.optional(z.array(name)),
-  without: z.optional(z.array(z.enum(KINDS))),
-  vectors: z.optional(name),
-});
-
-export type Binding = z.infer<typeof bindingSchema>;
 export type Config = z.infer<typeof configSchema> & { file: string };
 
 export function parseConfig(text: string, file: string): Config {
@@ -80,31 +59,62 @@ export function bindingOf(config: Config | undefined, file: string): Binding | u
   );
 }
 
-/** A name from `models`, else a folder relative to `base`, else a hub id. */
-export function resolveModel(config: Config | undefined, text: string, base: string): ModelSource {
-  const aliased = config && Object.hasOwn(config.models, text) ? config.models[text] : undefined;
-  return config && aliased
-    ? { ...locateModel(aliased, path.dirname(config.file)), name: text }
-    : locateModel(text, base);
+/** A path that flipword.json gives. */
+export function pathIn({ file }: Config, written: string): string {
+  return path.resolve(path.dirname(file), expandHome(written));
+}
+
+/** What the user typed: a name from `models`, or a model whose paths start at `base`. `overrides` come before its settings. */
+export function resolveModel(
+  config: Config | undefined,
+  text: string,
+  base: string,
+  overrides: ModelSettings = {},
+): ModelSource {
+  if (config && Object.hasOwn(config.models, text)) return writtenModel(config, text, overrides);
+  return withBoundColumns(config, locateModel(text, base, overrides));
 }
 
 export function boundModel(
   config: Config | undefined,
   binding: Binding | undefined,
+  overrides: ModelSettings = {},
 ): ModelSource | undefined {
-  return config && binding?.model
-    ? resolveModel(config, binding.model, path.dirname(config.file))
-    : undefined;
+  return config && binding?.model ? writtenModel(config, binding.model, overrides) : undefined;
+}
+
+function writtenModel(config: Config, entry: ModelEntry, overrides: ModelSettings): ModelSource {
+  const { source: text, ...settings } = typeof entry === 'string' ? { source: entry } : entry;
+  const aliased = Object.hasOwn(config.models, text) ? config.models[text] : undefined;
+  const { source, ...inherited } = typeof aliased === 'object' ? aliased : { source: aliased ?? text };
+  const located = locateModel(source, path.dirname(config.file), { ...inherited, ...settings, ...overrides });
+  return withBoundColumns(config, { ...located, name: text, namedBy: config.file });
+}
+
+/** A file to fit on is read as its own binding says. */
+function withBoundColumns(config: Config | undefined, source: ModelSource): ModelSource {
+  if (source.kind !== 'fit') return source;
+  return { ...source, columns: columnsOf(bindingOf(config, source.file)) };
+}
+
+/** The columns that a binding chooses, unless `overrides` choose others. */
+export function columnsOf(binding: Binding | undefined, overrides: ColumnChoice = {}): ColumnChoice {
+  const {
+    textColumn = binding?.textColumn,
+    labelColumn = binding?.labelColumn,
+    pair = binding?.pair,
+  } = overrides;
+  return { ...overrides, textColumn, labelColumn, pair };
 }
 
 /** What flipword.json says about examining a file with this binding. */
 export function examinerOptionsOf(config: Config | undefined, binding: Binding | undefined): ExaminerOptions {
   if (!config) return {};
-  const { file, protectedWords, without, vectors } = config;
+  const { protectedWords, without, vectors } = config;
   return {
     labels: binding?.labels,
     protectedWords,
     without,
-    vectors: vectors && path.resolve(path.dirname(file), expandHome(vectors)),
+    vectors: vectors && pathIn(config, vectors),
   };
 }

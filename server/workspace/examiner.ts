@@ -5,9 +5,10 @@ import type { Terms } from '../attack/space';
 import type { Example } from '../documents/dataSet';
 import { storageKey } from '../installation';
 import { vectorFileKey } from '../language/language';
-import { type Model, predict, type Prediction, type Scheduling } from '../models/model';
+import type { Model, Scheduling } from '../models/model';
+import { isRight, predict, type Prediction } from '../models/prediction';
 import { stored } from '../store';
-import { type LabelMap, mapLabels } from './labels';
+import { checkLabels, type LabelMap } from './labelCheck';
 import { LabelWords } from './labelWords';
 
 export interface Verdict extends Prediction {
@@ -24,19 +25,22 @@ export interface ExaminerOptions extends Terms, Pick<AttackOptions, 'language' |
 
 /** One model set against one file's examples: it knows what their labels mean, and reuses stored results. */
 export class Examiner {
-  readonly labels: LabelMap;
   private labelWords?: LabelWords;
 
-  constructor(
+  private constructor(
     readonly model: Model,
     private readonly examples: readonly Example[],
-    readonly options: ExaminerOptions = {},
-  ) {
-    this.labels = mapLabels(
-      examples.map(({ label }) => label),
-      model,
-      options.labels,
-    );
+    readonly options: ExaminerOptions,
+    readonly labels: LabelMap,
+  ) {}
+
+  /** It may ask the model about a few rows, to learn what their labels mean. */
+  static async open(
+    model: Model,
+    examples: readonly Example[],
+    options: ExaminerOptions = {},
+  ): Promise<Examiner> {
+    return new Examiner(model, examples, options, await checkLabels(model, examples, options.labels));
   }
 
   expected({ label }: Example): string | undefined {
@@ -44,9 +48,12 @@ export class Examiner {
   }
 
   async predict(example: Example, scheduling?: Scheduling): Promise<Verdict> {
-    const prediction = await predict(this.model, example.text, scheduling);
+    const prediction = await predict(this.model, example, scheduling);
     const expected = this.expected(example);
-    return { ...prediction, correct: expected === undefined ? null : expected === prediction.prediction };
+    return {
+      ...prediction,
+      correct: expected === undefined ? null : isRight(this.model, prediction, expected),
+    };
   }
 
   attack(
@@ -92,8 +99,13 @@ export class Examiner {
     };
   }
 
-  private reuse<T>({ text, field }: Example, settings: unknown[], compute: () => Promise<T>): Promise<T> {
+  private reuse<T>(example: Example, settings: unknown[], compute: () => Promise<T>): Promise<T> {
     if (this.options.cache === false || !this.model.deterministic) return compute();
-    return stored('results', storageKey(this.model.cacheKey, text, field, settings), compute);
+    return stored('results', storageKey(this.model.cacheKey, subjectKey(example), settings), compute);
   }
+}
+
+/** All of a row that a result depends on, besides its label. */
+export function subjectKey({ text, field, pair, fields, entities, partOf }: Example): string {
+  return JSON.stringify([text, field, pair, fields, entities, partOf]);
 }

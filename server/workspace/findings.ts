@@ -1,8 +1,8 @@
 import type { Range, TextDocument } from 'vscode-languageserver-textdocument';
 import type { AttackResult, AttackSettings, LeftOut } from '../attack/attack';
 import { type BrokenRow, type Example, locate } from '../documents/dataSet';
-import type { Prediction } from '../models/model';
-import { percent } from '../numbers';
+import type { Prediction } from '../models/prediction';
+import { scoreOf } from '../numbers';
 import { describeEdits } from '../text/edits';
 import type { Span } from '../text/spans';
 
@@ -57,7 +57,8 @@ export function brokenRowFinding(document: TextDocument, { span, message }: Brok
 }
 
 export function describePrediction({ prediction, scores }: Prediction): string {
-  return `${prediction} (${percent(scores[prediction] ?? 0)})`;
+  const score = scoreOf(prediction, scores);
+  return score ? `${prediction} (${score})` : prediction;
 }
 
 export function describeUnread({ start, end }: Span, model: string): string {

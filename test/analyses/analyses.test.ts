@@ -37,7 +37,7 @@ test('typo sensitivity counts the slips that flip at full precision', async () =
 
 test('a delivery complaint is out of distribution among film reviews', async () => {
   const model = await registry.openSentenceModel();
-  const texts = readDataSet(REVIEWS).examples.map(({ text }) => text);
+  const texts = (await readDataSet(REVIEWS)).examples.map(({ text }) => text);
   const measure = (text) => outOfDistribution(model, text, referenceFor(text, texts));
   expect((await measure(texts.at(-1))).flagged).toBe(true);
 

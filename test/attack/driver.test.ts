@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { attack } from '../../server';
 import { drive } from '../../server/attack/driver';
-import { targeted, untargeted } from '../../server/attack/goals';
+import { goalFor } from '../../server/attack/goals';
 import { variantOf } from '../../server/text/edits';
 import { subject } from '../support/models';
 
 const outputOf = (margin) => ({
   kind: 'scores',
+  labels: ['held', 'flipped'],
   logProbabilities: [0, margin].map((logit) => logit - Math.log1p(Math.exp(margin))),
 });
 
@@ -14,7 +15,7 @@ const outputOf = (margin) => ({
 const scripted = (marginOf) => ({
   name: 'scripted',
   labels: ['held', 'flipped'],
-  readSpan: async (text) => ({ start: 0, end: text.length }),
+  readSpan: async ({ text }) => ({ start: 0, end: text.length }),
   predict: async (texts, { approximate }) => texts.map((text) => outputOf(marginOf(text, approximate))),
 });
 
@@ -23,9 +24,9 @@ function run(model, batches, changes = {}) {
     for (const batch of batches) yield batch;
   };
   const defaults = {
-    text: 'ab',
+    subject: subject('ab'),
     output: outputOf(-5),
-    goal: untargeted(0),
+    goal: goalFor({}, outputOf(-5)),
     space: {},
     shrinks: false,
     wanted: 5,
@@ -77,12 +78,15 @@ test('typos adds a second edit only when one is not enough', async () => {
   expect(edits.map(({ start, end }) => text.slice(start, end))).toEqual(['quick', 'brown']);
 });
 
-test('a targeted goal is met only by its label', () => {
-  const output = { logProbabilities: [0.1, 0.6, 0.3].map(Math.log) };
-  expect([untargeted(0), targeted(1), targeted(2)].map((goal) => goal(output).met)).toEqual([
-    true,
-    true,
-    false,
-  ]);
-  expect(targeted(2)(output).margin).toBeCloseTo(Math.log(0.5));
+test('without scores, the search still finds the two words that must both change', async () => {
+  const text = 'some very quick little brown foxes jump over those sleeping dogs';
+  const model = {
+    ...scripted(() => 0),
+    isLabelOnly: true,
+    predict: async (texts) =>
+      texts.map((each) => ({ kind: 'label', label: /\b(quick|sleeping)\b/.test(each) ? 'held' : 'flipped' })),
+  };
+  const { variants, queries } = await attack(model, subject(text), { recipe: 'typos' });
+  expect(variants[0].edits.map(({ start, end }) => text.slice(start, end))).toEqual(['quick', 'sleeping']);
+  expect(queries).toBeLessThan(300);
 });

@@ -13,7 +13,7 @@ import { REVIEWS, tinyModel } from '../support/files';
 import { subject, useModels } from '../support/models';
 
 const { open } = useModels();
-const examples = readDataSet(REVIEWS).examples.slice(0, 10);
+const examples = (await readDataSet(REVIEWS)).examples.slice(0, 10);
 const attackAll = (model, options) => Promise.all(examples.map((example) => attack(model, example, options)));
 
 describe.each([

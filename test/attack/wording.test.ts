@@ -6,7 +6,7 @@ import { REVIEWS } from '../support/files';
 import { subject, useModels } from '../support/models';
 
 const { open, language } = useModels();
-const { examples } = readDataSet(REVIEWS);
+const { examples } = await readDataSet(REVIEWS);
 const FRAGILE = 'The jokes are cheesy.';
 const kindsOf = ({ variants }) => variants.flatMap(({ edits }) => edits.map(({ kind }) => kind));
 
@@ -42,7 +42,9 @@ test('typos stream first, and the stages share one budget', async () => {
     onFlips: (variants) => streamed.push({ variants }),
   });
   expect(new Set(kindsOf(streamed[0]))).toEqual(new Set(['typo']));
-  expect((await attack(model, examples[0], { language, budget: queries - 3 })).queries).toBe(queries - 3);
+  const cutShort = await attack(model, examples[0], { language, budget: queries - 3 });
+  expect(cutShort.queries).toBeLessThanOrEqual(queries - 3);
+  expect(cutShort.outcome).toBe('flipped');
 });
 
 test('protected words and kinds that are off are left alone', async () => {
@@ -66,16 +68,16 @@ test('words that point to different labels are kept apart', () => {
 
 test("an examiner does not swap the file's telling words for each other", async () => {
   const model = await open();
+  const text = 'The twist is obvious from the first scene.';
   const replacementsIn = async (others) => {
-    const rows = parseDataSet(`text,label\n${FRAGILE},\n${others}`, 'a.csv').examples;
-    const { variants } = await new Examiner(model, rows, { language }).attack(rows[0], {
+    const rows = parseDataSet(`text,label\n${text},\n${others}`, 'a.csv').examples;
+    const { variants } = await (
+      await Examiner.open(model, rows, { language })
+    ).attack(rows[0], {
       recipe: 'wording',
       maxEdits: 1,
     });
-    return variants.map(({ edits: [{ start, end, replacement }] }) => [
-      FRAGILE.slice(start, end),
-      replacement,
-    ]);
+    return variants.map(({ edits: [{ start, end, replacement }] }) => [text.slice(start, end), replacement]);
   };
   const [[word, substitute]] = await replacementsIn('');
   expect(await replacementsIn(`${word},0\n${word},0\n${substitute},1\n${substitute},1`)).not.toContainEqual([

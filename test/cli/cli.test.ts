@@ -147,7 +147,7 @@ test.each([
   [['attack', 'a.csv', '--target', 'happy'], 'no label "happy"'],
   [['check', 'a.csv'], 'No model is chosen'],
   [['rows', 'empty.csv'], 'has no rows'],
-  [['rows', 'a.xlsx'], 'Save it as .csv'],
+  [['rows', 'a.xlsx'], 'cannot be read as Excel'],
 ])('%j is bad input', async (args, message) => {
   const result = await cli(args, project({ 'empty.csv': '', 'a.xlsx': Buffer.from([0x50, 0x4b, 0xff]) }));
   expect(result).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
@@ -189,4 +189,11 @@ test('flipword.json gives protected words, kinds to leave out and word vectors',
   expect((await cli(['vectors', 'similarity', 'cat', 'dog', '--json'], own)).lines[0].similarity).toBeCloseTo(
     0.96,
   );
+});
+
+test("--out may not be the binding's reference file", async () => {
+  const config = JSON.stringify({ bindings: [{ files: 'a.csv', reference: 'train.csv' }] });
+  const folder = project({ 'train.csv': DATA, 'flipword.json': config });
+  expect((await cli(['rows', 'a.csv', '--out', 'train.csv'], folder)).status).toBe(2);
+  expect(readFileSync(path.join(folder.cwd, 'train.csv'), 'utf8')).toBe(DATA);
 });

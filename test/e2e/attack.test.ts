@@ -114,6 +114,11 @@ test("a download is asked for, can be cancelled, and uses the editor's proxy", a
   await accept();
   await panel.getByText(/sampled slips/).waitFor();
   await panel.getByText(/helper models are not downloaded.*synonym, phrase/).waitFor();
-  await panel.getByText('Download Wording Models…').waitFor();
+  // The test's hub has no such models.
+  await panel.getByText('Download Wording Models…').click();
+  await panel
+    .getByRole('alert')
+    .getByText(/distilbert-base-uncased/)
+    .waitFor();
   expect(proxy.tunnels).toContain(new URL(hub.url).host);
 });

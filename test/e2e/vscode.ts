@@ -88,6 +88,13 @@ export async function openVsCode(folder, { env = {}, settings = {} } = {}) {
     panel: page.frameLocator('iframe.webview.ready').frameLocator('#active-frame'),
     lenses: page.locator('.codelens-decoration'),
     openFile: (name) => page.getByRole('treeitem', { name }).click(),
+    option: (name) => page.getByRole('option', { name }).first().click(),
+    async runCommand(title) {
+      await page.keyboard.press('F1');
+      await page.keyboard.type(title);
+      await page.getByRole('option', { name: title }).first().click();
+    },
+    shot: (name) => page.screenshot({ path: path.join(ROOT, 'test-results', `${name}.png`) }),
     async attackFromMenu(text) {
       await line(text).click({ button: 'right', position: { x: 30, y: 8 } });
       // An instant click is lost.

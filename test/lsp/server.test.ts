@@ -7,7 +7,8 @@ import { CancellationTokenSource } from 'vscode-languageserver-protocol/node';
 import { startLanguageServer } from '../../bench/lspClient';
 import { DEMONSTRATION_MODEL } from '../../server';
 import { cli } from '../support/cli';
-import { copyOfTinyModel, folderWith } from '../support/files';
+import { scoredMoods, startEndpoint } from '../support/endpoint';
+import { copyOfTinyModel, folderWith, INTENTS, REVIEWS } from '../support/files';
 import { HUB_MODEL, hubVariables, startHub } from '../support/hub';
 
 const DATA = 'text,label\nSo very charming.,1\nA lovely film.,0\n';
@@ -32,7 +33,8 @@ async function openEditor(files, { text = DATA, env } = {}) {
   return Object.assign(editor, {
     attack: (line, ...token) =>
       connection.sendRequest('flipword/attack', { uri, range: cursorOn(line), selectedText: '' }, ...token),
-    bind: (model) => connection.sendRequest('flipword/bindModel', { uri, model, workspaceFolder: folder }),
+    bind: (model) =>
+      connection.sendRequest('flipword/bind', { uri, changes: { model }, workspaceFolder: folder }),
     codes: () => editor.diagnostics?.map(({ code, range }) => `${code} ${range.start.line}`),
     async lenses() {
       const lenses = await connection.sendRequest('textDocument/codeLens', { textDocument: { uri } });
@@ -167,4 +169,70 @@ test('a download waits for consent, shows progress and can be cancelled', async 
   await editor.attack(1);
   expect(editor.panel.at(-1).status).toBe('done');
   expect(progress.at(-1)).toBe(hub.files.get('model.safetensors').length);
+});
+
+test('an endpoint is not contacted unasked, gets its stored key, and joins the background only if allowed', async () => {
+  const { url, requests } = await startEndpoint(({ texts }) => texts.map(scoredMoods));
+  const editor = await openEditor(boundTo(url), { text: 'text,label\nA wonderful day.,happy\n' });
+  const answers = [null, 'onRequest', 'background'];
+  editor.connection.onRequest('flipword/approval', ({ action }) =>
+    action.includes(url) ? answers.shift() : null,
+  );
+  editor.connection.onRequest('flipword/key', ({ origin }) => (origin === url ? 's3cret' : null));
+  const isLeftAlone = async () => {
+    const [before, lenses] = [requests.length, await editor.lenses()];
+    editor.diagnostics = undefined;
+    await editor.connection.sendNotification('flipword/viewport', {
+      uri: editor.uri,
+      firstLine: 0,
+      lastLine: 9,
+    });
+    await eventually(() => expect(editor.codes()).toEqual([]));
+    expect([requests.length, ...lenses.slice(1)]).toEqual([before, '0 Check in the background…', '1 Attack']);
+  };
+
+  await editor.attack(1);
+  await isLeftAlone();
+  expect([requests, editor.panel.at(-1).status]).toEqual([[], 'stopped']);
+
+  await editor.attack(1);
+  expect(editor.panel.at(-1).variants[0].prediction).toBe('sad');
+  expect(requests[0].headers.authorization).toBe('Bearer s3cret');
+  await isLeftAlone();
+
+  await editor.connection.sendRequest('flipword/reapprove', { uri: editor.uri });
+  await eventually(() => expect(editor.codes()).toEqual(['typo-flip 1']));
+  await editor.connection.sendNotification('flipword/forgetApprovals');
+  await isLeftAlone();
+});
+
+test('a fit follows the unsaved text, and the reference file is compared with', async () => {
+  const text = readFileSync(INTENTS, 'utf8');
+  const bindings = [{ files: 'a.csv', model: 'fit:a.csv', reference: REVIEWS }];
+  const editor = await openEditor({ 'flipword.json': JSON.stringify({ bindings }) }, { text });
+  await editor.connection.sendNotification('textDocument/didChange', {
+    textDocument: { uri: editor.uri, version: 2 },
+    contentChanges: [{ text: text.replaceAll(',track', ',delivery') }],
+  });
+  await editor.attack(2);
+  expect(editor.panel.at(-1)).toMatchObject({
+    verdict: { prediction: 'delivery', correct: true },
+    distribution: { reference: 'reviews.csv', flagged: true },
+  });
+});
+
+test('labels of another task give one diagnostic with a quick fix, and no finding', async () => {
+  const editor = await openEditor(boundTo(DEMONSTRATION_MODEL), {
+    text: 'text,label\nSo very charming.,spam\n',
+  });
+  await eventually(() => expect(editor.codes()).toEqual(['unknown-labels 0']));
+  const { uri, diagnostics } = editor;
+  const actions = await editor.connection.sendRequest('textDocument/codeAction', {
+    textDocument: { uri },
+    range: cursorOn(0),
+    context: { diagnostics },
+  });
+  expect(actions.map(({ command }) => command.command)).toEqual(['flipword.mapLabels']);
+  await editor.connection.sendRequest('flipword/bind', { uri, changes: { labels: { spam: 'POSITIVE' } } });
+  await eventually(() => expect(editor.codes()).toEqual(['typo-flip 1']));
 });

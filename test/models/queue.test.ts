@@ -12,7 +12,7 @@ function setUp(tokensPerLetter = 1, lanes = 1) {
       return inputs.map((input) => [input.toUpperCase()]);
     },
     1,
-    lanes,
+    { lanes },
   );
   const job = (input) => ({
     input,

@@ -5,6 +5,7 @@ import { onTestFinished } from 'vitest';
 
 export const ROOT = path.resolve(import.meta.dirname, '../..');
 export const REVIEWS = path.join(ROOT, 'examples/reviews.csv');
+export const INTENTS = path.join(ROOT, 'examples/scikit-learn/intents.csv');
 export const tinyModel = (name = 'bert') => path.join(ROOT, 'test/fixtures/models', name);
 
 /** A folder with these files, removed when the test ends. */

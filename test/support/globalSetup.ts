@@ -14,6 +14,7 @@ export default async function () {
   );
   const registry = new ModelRegistry({ download: downloadWithBar(new AbortController().signal) });
   await registry.open(locateModel(DEMONSTRATION_MODEL, '.'));
+  await registry.open(locateModel('zero-shot', '.', { labels: ['yes', 'no'] }));
   await new Language(registry, console.log).models();
   registry.close();
   return () => rmSync(cache, { recursive: true, force: true });

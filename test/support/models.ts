@@ -8,8 +8,11 @@ export function useModels() {
   return {
     registry,
     language: new Language(registry),
-    open: async (name = DEMONSTRATION_MODEL) => registry.open(locateModel(name, '.')),
+    open: async (name = DEMONSTRATION_MODEL, settings = {}, examples = []) =>
+      registry.open(locateModel(name, '.', settings), examples),
   };
 }
 
 export const subject = (text) => ({ text, field: 'text' });
+
+export const NLI_MODEL = 'cross-encoder/nli-MiniLM2-L6-H768';

@@ -1,47 +1,11 @@
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { withModelBound } from '../../server/workspace/bindModel';
+import manifest from '../../package.json';
+import { TEXT_EXTENSIONS } from '../../server/documents/extensions';
+import { withBinding } from '../../server/workspace/bind';
 import { bindingOf, boundModel, findConfig, parseConfig } from '../../server/workspace/config';
-import { mapLabels } from '../../server/workspace/labels';
-import { folderWith } from '../support/files';
-
-describe('labels', () => {
-  const map = (labels, modelLabels = ['NEGATIVE', 'POSITIVE'], userMap) => {
-    const { toModel, notice } = mapLabels(labels, { name: 'm', labels: modelLabels }, userMap);
-    return { ...Object.fromEntries(toModel), ...(notice && { notice }) };
-  };
-  const noticeOf = (labels) => expect.stringContaining(`rows labelled ${labels} are treated as unlabelled`);
-
-  test('indexes and names in any case are understood, and -1 is no label', () => {
-    expect(map([...'0000000', '1.0', 'Positive', 'negative', '-1', null])).toEqual({
-      0: 'NEGATIVE',
-      '1.0': 'POSITIVE',
-      Positive: 'POSITIVE',
-      negative: 'NEGATIVE',
-    });
-  });
-
-  test('numbers that count in another way are not guessed at', () => {
-    expect(map(['1', '5', '1', '2'])).toEqual({ notice: noticeOf('"1", "5", "2"') });
-    expect(map(['-1', '0', '1'])).toEqual({ notice: noticeOf('"-1", "0", "1"') });
-    expect(map(['-1', '-1'])).toEqual({});
-    expect(map(['0', '1', '2'])).toEqual({ notice: noticeOf('"0", "1", "2"') });
-    expect(map(['1', '2', '0'], ['1', '2', '3'])).toEqual({ 1: '1', 2: '2', notice: noticeOf('"0"') });
-  });
-
-  test('a stray label spoils only its rows', () => {
-    expect(map([...'0101010101', '11'])).toEqual({ 0: 'NEGATIVE', 1: 'POSITIVE', notice: noticeOf('"11"') });
-    expect(map(['positive', 'neutral'])).toEqual({ positive: 'POSITIVE', notice: noticeOf('"neutral"') });
-  });
-
-  test("the user's map comes first, and is checked", () => {
-    expect(map(['0', 'Bad'], undefined, { 0: 'positive', bad: '0' })).toEqual({
-      0: 'POSITIVE',
-      Bad: 'NEGATIVE',
-    });
-    expect(map(['0'], undefined, { 0: 'happy' })).toEqual({ notice: noticeOf('"0"') });
-  });
-});
+import { folderWith, ROOT } from '../support/files';
 
 describe('flipword.json', () => {
   test('the nearest file binds by its first matching glob, with folders relative to itself', () => {
@@ -55,17 +19,53 @@ describe('flipword.json', () => {
     });
     const config = findConfig(path.join(folder, 'data'));
     const modelOf = (file) => boundModel(config, bindingOf(config, path.join(folder, file)));
-    expect(modelOf('data/a.csv')).toEqual({ name: 'mine', folder: path.join(folder, 'out') });
-    expect(modelOf('b.csv')).toEqual({ name: 'acme/hub', repository: { id: 'acme/hub', revision: 'main' } });
+    expect(modelOf('data/a.csv')).toMatchObject({
+      name: 'mine',
+      location: { folder: path.join(folder, 'out') },
+    });
+    expect(modelOf('b.csv')).toMatchObject({
+      name: 'acme/hub',
+      location: { repository: { id: 'acme/hub', revision: 'main' } },
+    });
     expect(modelOf('b.tsv')).toBeUndefined();
   });
 
   test.each([
     ['{\n"bindings": [}', 'on line 2'],
     ['{"bindings": [{"files": "*", "textcolumn": "a"}]}', 'textcolumn'],
+    ['{"models": {"m": {"source": "a/b", "abstainBelow": 2}}}', 'models.m.abstainBelow'],
+    ['{"models": {"m": {"source": "a/b", "treshold": {}}}}', 'treshold'],
     ['{"version": 2}', 'newer Flipword'],
   ])('%j is refused', (text, message) => {
     expect(() => parseConfig(text, 'flipword.json')).toThrow(message);
+  });
+
+  test("a binding adds to a named model's settings", () => {
+    const models = { mine: { source: 'acme/hub', abstainBelow: 0.6, to: ['a'] } };
+    const config = parseConfig(
+      JSON.stringify({ models, bindings: [{ files: '*', model: { source: 'mine', to: ['b'] } }] }),
+      'flipword.json',
+    );
+    expect(boundModel(config, config.bindings[0], { maxTokens: 9 }).settings).toEqual({
+      abstainBelow: 0.6,
+      to: ['b'],
+      maxTokens: 9,
+    });
+  });
+
+  test('the schema that editors complete from describes every key', () => {
+    const { url } = manifest.contributes.jsonValidation[0];
+    const { properties, required } = JSON.parse(readFileSync(path.join(ROOT, url), 'utf8'));
+    const binding = properties.bindings.items.properties;
+    const keys = { ...binding, ...binding.model.anyOf[1].properties };
+    expect(Object.keys(keys)).toEqual(expect.arrayContaining(['reference', 'pair', 'thresholds', 'source']));
+    expect(Object.keys(keys).filter((key) => !keys[key].description)).toEqual([]);
+    expect(required).toBeUndefined();
+  });
+
+  test('the context menu is offered on every kind of text file that can be read', () => {
+    const pattern = new RegExp(/=~ \/(.*)\/i/.exec(manifest.contributes.menus['editor/context'][0].when)[1]);
+    expect(TEXT_EXTENSIONS.filter((extension) => !pattern.test(`.${extension}`))).toEqual([]);
   });
 
   test('a column may be given by its number', () => {
@@ -75,7 +75,7 @@ describe('flipword.json', () => {
   });
 
   const configFile = path.resolve('flipword.json');
-  const bind = (text, file, model) => withModelBound(text, configFile, path.resolve(file), model);
+  const bind = (text, file, model) => withBinding(text, configFile, path.resolve(file), { model });
   const modelIn = (text, file) => bindingOf(parseConfig(text, configFile), path.resolve(file))?.model;
 
   test('choosing a model keeps comments, columns and other files', () => {

@@ -4,7 +4,7 @@ import { bestOf } from './best';
 
 /** Ranks the words once, by hiding each behind [UNK], then keeps each word's best edit if it helps. */
 export function* greedyByImportance(space: SearchSpace, original: Trial): Searching {
-  const probes = yield space.words.map((word) => space.probe(word, '[UNK]'));
+  const probes = yield space.words.map((word) => space.probe([word], '[UNK]'));
   const ranked = space.words
     .map((word, index) => ({ word, importance: defined(probes[index]).score }))
     .sort((a, b) => b.importance - a.importance);

@@ -12,7 +12,7 @@ export function focused(search: Search): Search {
     const passages = space.passages
       .map((span) => ({ span, words: space.words.filter((word) => contains(span, word)) }))
       .filter(({ words }) => words.length > 0);
-    const probes = yield passages.map(({ span }) => space.probe(span, ''));
+    const probes = yield passages.map(({ span }) => space.probe([span], ''));
     const ranked = passages
       .map((passage, index) => ({ ...passage, score: defined(probes[index]).score }))
       .sort((a, b) => b.score - a.score);

@@ -72,7 +72,7 @@ function combinations(
 /** By the effect of hiding each. A word that works against the answer matters too, but less. */
 function* importantWords(space: SearchSpace, original: Trial): Searching<Word[]> {
   const words = space.words.filter((word) => space.hasSubstitutes(word));
-  const probes = yield words.map((word) => space.probe(word, '[UNK]'));
+  const probes = yield words.map((word) => space.probe([word], '[UNK]'));
   const effects = words.map((word, index) => ({
     word,
     effect: defined(probes[index]).margin - original.margin,

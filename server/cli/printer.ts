@@ -1,0 +1,92 @@
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import type { DataSet, Example } from '../documents/dataSet';
+import type { Span } from '../text/spans';
+import { examinerOptionsOf, pathIn } from '../workspace/config';
+import { describeUnread } from '../workspace/findings';
+import type { Origin } from './input';
+import { openOutput, type Output } from './output';
+import type { Report } from './reports';
+import { ExitStatus, printable, tell } from './terminal';
+
+export interface PrintOptions {
+  limit?: number;
+  out?: string;
+  json?: boolean;
+  vectors?: string;
+}
+
+/** A file, or the stretch of one that is in memory. */
+export interface Part {
+  dataSet: DataSet;
+  document: TextDocument;
+  firstLine?: number;
+}
+
+/** Writes a command's results, as JSON lines or for reading. */
+export class Printer<Result extends object> {
+  readonly output: Output;
+  private room: number;
+
+  constructor(
+    private readonly origin: Origin,
+    private readonly options: PrintOptions,
+    private readonly report: Pick<Report<Result>, 'lines'>,
+    private readonly model?: { name: string; files: string[] },
+  ) {
+    const { file, config, binding } = origin;
+    const reference = config && binding?.reference && pathIn(config, binding.reference);
+    const inputs = [
+      file,
+      reference,
+      config?.file,
+      options.vectors,
+      examinerOptionsOf(config, undefined).vectors,
+    ];
+    this.output = openOutput(options.out, [...inputs, ...(model?.files ?? [])]);
+    this.room = options.limit ?? Infinity;
+  }
+
+  get isFull(): boolean {
+    return this.room === 0;
+  }
+
+  /** The examples that --limit leaves room for. The broken rows among them are reported. */
+  take(part: Part): Example[] {
+    const examples = part.dataSet.examples.slice(0, this.room);
+    this.room -= examples.length;
+    const lastRow = this.isFull ? (examples.at(-1)?.row ?? 0) : Infinity;
+    for (const { span, message } of part.dataSet.brokenRows.filter(({ row }) => row < lastRow)) {
+      tell(`${this.placeOf(part, span)}: ${message}`);
+      process.exitCode = ExitStatus.badInput;
+    }
+    return examples;
+  }
+
+  linesOf(part: Part, example: Example, result: Result): string[] {
+    const { row, text, fields, label, entities, span } = example;
+    const model = this.model?.name;
+    const { unread } = result as { unread?: Span };
+    if (unread && model)
+      tell([this.placeOf(part, span), describeUnread(unread, model)].filter(Boolean).join(': '));
+    if (this.options.json) return [JSON.stringify({ row, text, fields, label, entities, ...result, model })];
+    const page = { colours: this.output.colours, place: this.placeOf(part, span), file: this.origin.file };
+    return this.report.lines(result, example, page);
+  }
+
+  async summarise({ textColumn = '', labelColumn, fields, pair }: DataSet, summary: string): Promise<void> {
+    if (this.options.json) return;
+    const quoted = (columns: string | string[]) => `"${[columns].flat().join('", "')}"`;
+    const partner = pair ? `, paired with ${quoted(pair.filter((column) => column !== textColumn))}` : '';
+    const labels = labelColumn === undefined ? 'no labels' : `labels from ${quoted(labelColumn)}`;
+    const facts = [
+      this.model && `Model: ${this.model.name}.`,
+      this.origin.file && (pair ?? !fields) && `Text from ${quoted(textColumn)}${partner}, ${labels}.`,
+    ].filter(Boolean);
+    await this.output.write(['', summary, ...(facts.length > 0 ? [printable(facts.join(' '))] : [])]);
+  }
+
+  private placeOf({ document, firstLine = 0 }: Part, { start }: Span): string {
+    const { file } = this.origin;
+    return file === undefined ? '' : `${file}:${firstLine + document.positionAt(start).line + 1}`;
+  }
+}

@@ -1,0 +1,28 @@
+import { Random } from '../../text/random';
+import type { Subject } from '../model';
+import type { ModelSource } from '../source';
+import { batchSizeOf } from './endpoint';
+import { openExternalModel } from './externalModel';
+import { BATCH_SIZE } from './transport';
+
+/**
+ * A stand-in for the model, which counts what it is sent. Every edit moves it and none flips it, so that each
+ * search goes on as long as it can.
+ */
+export async function openDryRun(source: ModelSource, subjects: readonly Subject[]) {
+  const counts = { queries: 0, requests: 0 };
+  const transport = {
+    batchSize: source.kind === 'endpoint' ? batchSizeOf(source) : (source.settings.batchSize ?? BATCH_SIZE),
+    lanes: 1,
+    close: () => undefined,
+    send(inputs: readonly unknown[]) {
+      counts.queries += inputs.length;
+      counts.requests++;
+      const leadOf = (input: unknown) =>
+        new Random(0, JSON.stringify(input)).pick([0.1, 0.2, 0.4, 0.8, 1.6, 3.2]);
+      return Promise.resolve(inputs.map((input) => [0, -leadOf(input)]));
+    },
+  };
+  const model = await openExternalModel({ ...source, settings: {} }, transport, subjects, undefined);
+  return { model, counts };
+}

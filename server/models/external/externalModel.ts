@@ -1,0 +1,83 @@
+import { randomUUID } from 'node:crypto';
+import { FlipwordError } from '../../errors';
+import { hashOf } from '../../installation';
+import type { Input } from '../classifier';
+import { inputOf, type Model, type Subject, UNNAMED } from '../model';
+import { BatchQueue } from '../queue';
+import type { ModelSource } from '../source';
+import { type Answer, AnswerReader, answersIn } from './answers';
+import type { Transport } from './transport';
+
+/** Asked first, to learn what kind of answer the model gives. */
+const OPENING_ROWS = 4;
+const GREETING = { text: 'Hello.', field: 'text' };
+/** Without a version, the model may be replaced at any time. */
+export const REMEMBERED_MS = 10 * 60_000;
+const ANSWER_BYTES = 500;
+
+/** A command or an endpoint, as a Model. `identity` is all that its answers are known to depend on; `meter` outlasts it. */
+export async function openExternalModel(
+  { name, settings }: ModelSource,
+  transport: Transport,
+  subjects: readonly Subject[],
+  identity: unknown,
+  meter = { sent: 0 },
+): Promise<Model> {
+  const { version, maxQueries = Infinity } = settings;
+  const queue = new BatchQueue<Input, Answer>(
+    async (inputs) => {
+      if (meter.sent + inputs.length > maxQueries) {
+        const message = `${name} has been sent ${meter.sent} texts, and more would pass its cap of ${maxQueries}. Raise "maxQueries" or --max-queries, or work on fewer rows.`;
+        throw new FlipwordError('environment', message);
+      }
+      meter.sent += inputs.length;
+      return answersIn(await transport.send(inputs), inputs.length, name, settings.answers);
+    },
+    ANSWER_BYTES,
+    {
+      lanes: transport.lanes,
+      requestSize: transport.batchSize,
+      rememberedMs: version ? undefined : REMEMBERED_MS,
+    },
+  );
+  const jobOf = (input: Input) => ({
+    input,
+    key: JSON.stringify(input),
+    group: String(input.length),
+    tokens: 1,
+  });
+
+  const opening = (subjects.length > 0 ? subjects.slice(0, OPENING_ROWS) : [GREETING]).map((subject) =>
+    jobOf(inputOf(subject.text, subject)),
+  );
+  const first = await queue.run(opening, {});
+  const reader = new AnswerReader(name, settings, first, transport.givesLogits);
+  const seen = first
+    .map((answer) => reader.read(answer))
+    .flatMap((output) =>
+      output.kind === 'label' ? output.label : output.kind === 'number' ? [] : output.labels,
+    );
+  const labels = [...new Set(seen)].filter((label) => label !== UNNAMED);
+  labels.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+  const isOrdered = settings.labels ?? labels.every((label, id) => label === `LABEL_${id}`);
+  const isOpen = !settings.labels && (reader.isLabelOnly || seen.includes(UNNAMED));
+
+  return {
+    name,
+    task: reader.task,
+    labels: settings.labels ?? labels,
+    labelSet: isOpen ? 'open' : isOrdered ? undefined : 'unordered',
+    isLabelOnly: reader.isLabelOnly,
+    isPartial: seen.includes(UNNAMED),
+    cacheKey: version ? hashOf([identity, settings]) : randomUUID(),
+    deterministic: version !== undefined,
+    readSpan: ({ text }) => Promise.resolve({ start: 0, end: text.length }),
+    async predict(texts, { subject, priority, signal } = {}) {
+      const answers = await queue.run(
+        texts.map((text) => jobOf(inputOf(text, subject))),
+        { priority, signal },
+      );
+      return answers.map((answer) => reader.read(answer));
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import { badInput } from '../errors';
+import type { Model } from './model';
+
+/** The answer when no label is sure enough. */
+export const ABSTAIN = 'abstain';
+/** The answer when no label applies. */
+export const NONE = 'none';
+/** The ways in which a number can move. */
+export const MOVES = { lower: -1, higher: 1 };
+
+const MAX_LABELS_NAMED = 6;
+
+type Labelled = Pick<Model, 'name' | 'labels' | 'labelSet' | 'likelyLabels'>;
+
+/** Case does not matter, nor the ".0" that a spreadsheet adds. */
+export function spellsSame(a: string, b: string): boolean {
+  const plain = (label: string) => label.toLowerCase().replace(/(?<=^-?\d+)\.0+$/, '');
+  return a === b || plain(a) === plain(b);
+}
+
+export function findLabel(labels: readonly string[], name: string): string | undefined {
+  return labels.includes(name) ? name : labels.find((label) => spellsSame(label, name));
+}
+
+export function findLabelOrIndex({ labels, labelSet }: Labelled, name: string): string | undefined {
+  if (labelSet) return findLabel(labels, name) ?? (labelSet === 'open' ? name : undefined);
+  return findLabel(labels, name) ?? (/^\d+$/.test(name) ? labels[Number(name)] : undefined);
+}
+
+/** A label that the user gave by its name or its index, or one of the `others` that the model can answer. */
+export function labelNamed(model: Labelled, name: string, others: readonly string[] = []): string {
+  const isOpen = model.labelSet === 'open';
+  const known = [...new Set([...others, ...model.labels, ...(model.likelyLabels ?? [])])];
+  // A slip in the name would match nothing, and pass for a model that never flips.
+  const label = findLabel(known, name) ?? (isOpen ? undefined : findLabelOrIndex(model, name));
+  if (label !== undefined) return label;
+  throw badInput(
+    `${model.name} has no label "${name}"${isOpen ? ' so far' : ''}. Choose one of: ${known.join(', ')}.${isOpen ? ' Or list them all in its "labels".' : ''}`,
+  );
+}
+
+/** The labels of a row that has several, or none. */
+export function splitLabels(labels: string): string[] {
+  return spellsSame(labels, NONE) ? [] : labels.split(/\s*[,;|]\s*/);
+}
+
+export function joinLabels(labels: readonly string[]): string {
+  return labels.join(', ') || NONE;
+}
+
+export function listed(labels: readonly string[]): string {
+  const more = labels.length - MAX_LABELS_NAMED;
+  return labels.slice(0, MAX_LABELS_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}

@@ -1,0 +1,56 @@
+import { z } from 'zod/mini';
+import { KINDS } from '../attack/kinds';
+import { described, name } from '../json';
+import { settingsSchema } from '../models/settings';
+
+export const CONFIG_VERSION = 1;
+
+const column = z.pipe(z.union([name, z.int().check(z.positive())]), z.transform(String));
+
+const SOURCES =
+  'A folder, a hub id, a URL, fit:FILE, zero-shot, command:PROGRAM, or tei:, hf:, kserve: or mlflow: and a URL.';
+const model = z.union([
+  name.check(z.describe(SOURCES)),
+  z.extend(settingsSchema, { source: name.check(z.describe(SOURCES)) }),
+]);
+
+const binding = z.strictObject({
+  files: name.check(z.describe('A glob, relative to this file.')),
+  model: described(model, `A name from "models", or a model as it would be written there.`),
+  textColumn: described(column, 'The name or number of the column to attack. Dots reach into nested fields.'),
+  labelColumn: described(
+    z.nullable(z.union([column, z.array(column).check(z.minLength(1))])),
+    'The column with the label; a list of 0/1 columns, one for each label; or null for none.',
+  ),
+  pair: described(
+    z.nullable(z.tuple([column, column])),
+    'Two columns that the model reads together, or null for one text.',
+  ),
+  labels: described(z.record(z.string(), name), "The file's labels to the model's."),
+  reference: described(name, 'The data file that rows are compared with, such as the training set.'),
+});
+
+export const configSchema = z.strictObject({
+  $schema: z.optional(z.string()),
+  version: described(
+    z.literal(CONFIG_VERSION, { error: 'this format needs a newer Flipword' }),
+    'The format of this file.',
+  ),
+  models: z._default(
+    described(z.record(z.string(), model), 'Short names for models. --model takes them too.'),
+    {},
+  ),
+  bindings: z._default(described(z.array(binding), 'The first whose glob matches a file applies to it.'), []),
+  protectedWords: described(z.array(name), 'Words and phrases that are never edited, in any case.'),
+  without: described(z.array(z.enum(KINDS)), 'Kinds of edit to leave out.'),
+  vectors: described(name, 'A GloVe or word2vec text file to take neighbouring words from.'),
+});
+
+export type ModelEntry = z.infer<typeof model>;
+export type Binding = z.infer<typeof binding>;
+
+/** What editors complete flipword.json from. The build writes it out. */
+export function jsonSchema(): object {
+  const schema = z.toJSONSchema(configSchema, { io: 'input', target: 'draft-7' });
+  return { ...schema, title: 'flipword.json', allowComments: true, allowTrailingCommas: true };
+}
