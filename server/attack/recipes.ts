@@ -12,7 +12,7 @@ import { rewording } from './searches/rewording';
 import { atEachInnerPosition, atRandomPosition, keyboardSlips } from './transformations';
 
 /** Above the judge's own line, because the variants that flip a model are more often wrong than others. */
-const MIN_VALIDITY = 0.78;
+const MIN_VALIDITY = { typos: 0.78, wording: 0.82 };
 
 export const slips: Stage = {
   split: wordsOf,
@@ -27,7 +27,7 @@ const substitutions: Stage = {
   split: compoundsOf,
   substitutes: true,
   constraints: [oneOfEachRewrite],
-  minValidity: MIN_VALIDITY,
+  minValidity: MIN_VALIDITY.wording,
   search: focused(rewording),
   maxEdits: 3,
   shrinks: true,
@@ -38,7 +38,7 @@ export const RECIPES: readonly Recipe[] = [
     name: 'default',
     summary: 'every fair kind of edit, most natural first',
     stages: [
-      { ...slips, minValidity: MIN_VALIDITY, search: focused(adaptive) },
+      { ...slips, minValidity: MIN_VALIDITY.typos, search: focused(adaptive) },
       { ...substitutions, rewrites: REWRITES },
     ],
     isMixed: true,
