@@ -46,7 +46,7 @@ export const HOW_TO_CHOOSE = 'name it with --text-column, or "textColumn" in fli
 const SAMPLE_ROWS = 2_000;
 const MAX_COLUMNS_LISTED = 30;
 const MAX_GUESSED_LABEL_LENGTH = 40;
-const MAX_GUESSED_LABEL_WORDS = 3;
+export const MAX_GUESSED_LABEL_WORDS = 3;
 
 export function isNumber(value: string): boolean {
   return value.trim() !== '' && Number.isFinite(Number(value));
@@ -104,6 +104,8 @@ export function chooseColumns({ columns, records, defaults = {} }: Table, choice
     if (labelColumn === null) return undefined;
     if (labelColumn) return typeof labelColumn === 'string' ? find(labelColumn) : labelColumn.map(find);
     return (
+      // A label that the user added beats the one that a format implies, such as a chat's reply.
+      others.find((column) => defaults.labelColumn && /^(labels?|intent)$/i.test(column)) ??
       others.find((column) => column === defaults.labelColumn) ??
       guessLabel(others, (column) => textsIn(valuesOf(column).flat()))
     );

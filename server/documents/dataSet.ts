@@ -9,9 +9,6 @@ import type { Entity, RawRecord, SoundRecord, Table } from './records';
 
 export { isDataFile } from './reader';
 
-/** How data sets mark a row that has no label. */
-export const UNLABELLED = '-1';
-
 export interface Example {
   /** From 0. Broken rows count; the header and blank rows do not. */
   row: number;

@@ -58,9 +58,8 @@ export function answerNamed(model: Model, name: string): string {
   return labelNamed(model, name, others[model.task]);
 }
 
-/** -1 marks a row without a label. */
 function quarterOfRange(labels: string[]): number {
-  const values = labels.map(Number).filter((value) => Number.isFinite(value) && value !== -1);
+  const values = labels.map(Number).filter(Number.isFinite);
   values.sort((a, b) => a - b);
   return ((values.at(-1) ?? 0) - (values[0] ?? 0)) / 4 || DEFAULT_TOLERANCE;
 }

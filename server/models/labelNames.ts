@@ -9,6 +9,8 @@ export const NONE = 'none';
 export const MOVES = { lower: -1, higher: 1 };
 
 const MAX_LABELS_NAMED = 6;
+/** Any more, beside other numbers, and -1 is a label: -1, 0 and 1 for a sentiment. */
+const UNLABELLED_SHARE = 0.1;
 
 type Labelled = Pick<Model, 'name' | 'labels' | 'labelSet' | 'likelyLabels'>;
 
@@ -16,6 +18,18 @@ type Labelled = Pick<Model, 'name' | 'labels' | 'labelSet' | 'likelyLabels'>;
 export function spellsSame(a: string, b: string): boolean {
   const plain = (label: string) => label.toLowerCase().replace(/(?<=^-?\d+)\.0+$/, '');
   return a === b || plain(a) === plain(b);
+}
+
+/** The rows that have a label. Data sets mark the others with -1. */
+export function labelledRows<Row extends { label: string | null }>(
+  rows: readonly Row[],
+): (Row & { label: string })[] {
+  const given = rows.filter((row): row is Row & { label: string } => row.label !== null);
+  const proper = given.filter(({ label }) => Number(label) !== -1);
+  const isSigned =
+    proper.some(({ label }) => Number.isFinite(Number(label))) &&
+    given.length - proper.length > given.length * UNLABELLED_SHARE;
+  return isSigned ? given : proper;
 }
 
 export function findLabel(labels: readonly string[], name: string): string | undefined {

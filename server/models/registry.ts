@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { type Example, parseDataSet, UNLABELLED } from '../documents/dataSet';
+import { type Example, parseDataSet } from '../documents/dataSet';
 import { readDataSet } from '../documents/file';
 import { badInput } from '../errors';
 import { CheckpointStore } from '../runtime/checkpoint/store';
@@ -11,7 +11,7 @@ import { type Proposal, proposalOf } from './external/approval';
 import { commandTransport } from './external/command';
 import { endpointTransport, type KeyLookup } from './external/endpoint';
 import { openExternalModel } from './external/externalModel';
-import { findLabel } from './labelNames';
+import { findLabel, labelledRows } from './labelNames';
 import { localModel } from './localModel';
 import { MASKED_REPOSITORY, MaskedModel } from './maskedModel';
 import type { Model } from './model';
@@ -84,9 +84,7 @@ export class ModelRegistry {
    */
   async open(source: ModelSource, examples: readonly Example[] = []): Promise<Model> {
     const fileLabels = () => {
-      const all = [
-        ...new Set(examples.flatMap(({ label }) => (label === null || label === UNLABELLED ? [] : label))),
-      ];
+      const all = [...new Set(labelledRows(examples).map(({ label }) => label))];
       return source.kind === 'zero-shot'
         ? all.filter((label, index) => !findLabel(all.slice(0, index), label))
         : all;

@@ -16,6 +16,10 @@ const PROTECTED = new RegExp(
   'gi',
 );
 
+/** What makes a term part of a longer word. Scripts that put no space between words cannot tell. */
+const JOINS = /(?![\p{sc=Han}\p{sc=Thai}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Lao}\p{sc=Khmer}])[\p{L}\p{N}]/u
+  .source;
+
 /** The parts of a text that are never edited: what is not prose, and the user's own `terms`, in any case. */
 export function protectedSpansOf(text: string, terms: readonly string[] = []): Span[] {
   const patterns = terms
@@ -26,6 +30,6 @@ export function protectedSpansOf(text: string, terms: readonly string[] = []): S
         .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
         .replace(/\s+/g, '\\s+'),
     )
-    .map((term) => new RegExp(`(?<![\\p{L}\\p{N}])${term}(?![\\p{L}\\p{N}])`, 'giu'));
+    .map((term) => new RegExp(`(?<!${JOINS})${term}(?!${JOINS})`, 'giu'));
   return [PROTECTED, ...patterns].flatMap((pattern) => spansOf(text, pattern));
 }

@@ -1,5 +1,5 @@
 import type { Example } from '../documents/dataSet';
-import { findLabel, listed, splitLabels } from '../models/labelNames';
+import { findLabel, labelledRows, listed, splitLabels } from '../models/labelNames';
 import type { Model } from '../models/model';
 import { mean } from '../numbers';
 import { type LabelMatch, matchLabels } from './labels';
@@ -41,7 +41,11 @@ export async function checkLabels(
   examples: readonly Example[],
   userMap?: Record<string, string>,
 ): Promise<LabelMap> {
-  const fileLabels = examples.flatMap(({ label }) => label ?? []);
+  // A map or a model that names -1 makes it a label however rare it is.
+  const namesMinusOne = [...Object.keys(userMap ?? {}), ...model.labels].some(
+    (label) => Number(label) === -1,
+  );
+  const fileLabels = (namesMinusOne ? examples : labelledRows(examples)).flatMap(({ label }) => label ?? []);
   let match = matchLabels(fileLabels, model, userMap);
   const labels = [...match.toModel.keys(), ...match.unknown];
   const ask = samplerOf(model, examples, labels);

@@ -1,9 +1,6 @@
-import { UNLABELLED } from '../documents/dataSet';
 import { findLabel, findLabelOrIndex, joinLabels, NONE, splitLabels } from '../models/labelNames';
 import type { Model } from '../models/model';
 
-/** Any more, beside other numbers, and -1 is a label: -1, 0 and 1 for a sentiment. */
-const UNLABELLED_SHARE = 0.1;
 /** More numbers than this outside the model's range mean that the file counts in another way. */
 const STRAY_SHARE = 0.02;
 
@@ -38,8 +35,7 @@ export function matchLabels(
   };
 
   const numbered = given.filter((label) => /^\d+(\.0+)?$/.test(label));
-  const marked = given.filter((label) => label === UNLABELLED).length;
-  const isSigned = numbered.length > 0 && marked > given.length * UNLABELLED_SHARE;
+  const isSigned = given.some((label) => Number(label) < 0);
   const isPlainIndex = (label: string) =>
     [undefined, model.labels[Number(label)]].includes(byName(label) as string);
   const areIndexes =
@@ -50,8 +46,6 @@ export function matchLabels(
 
   const match: LabelMatch = { toModel: new Map(), unknown: [], isGuessed: false };
   for (const label of new Set(fileLabels)) {
-    if (label === UNLABELLED && !isSigned && mapped(label) === undefined && !model.labels.includes(label))
-      continue;
     const parts = partsOf(label);
     const found = parts.flatMap(
       (part) => byName(part) ?? (indexes.has(part) ? (model.labels[Number(part)] ?? []) : []),

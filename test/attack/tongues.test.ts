@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { slips } from '../../server/attack/recipes';
 import { searchSpace } from '../../server/attack/space';
 import { tongueOf } from '../../server/language/tongues';
+import { protectedSpansOf } from '../../server/text/protectedSpans';
 import { wordsOf } from '../../server/text/words';
 import { subject } from '../support/models';
 
@@ -43,4 +44,10 @@ test.each([
   const typos = typosOf(text, word);
   expect(typos).toEqual(expect.arrayContaining(some));
   expect(typos.filter((typo) => none.includes(typo))).toEqual([]);
+});
+
+test('a protected word is found where there are no spaces', () => {
+  expect(protectedSpansOf(CHINESE, ['质量'])).toEqual([{ start: 5, end: 7 }]);
+  expect(protectedSpansOf(THAI, ['ร้าน'])).toEqual([{ start: 5, end: 9 }]);
+  expect(protectedSpansOf('a cart', ['art'])).toEqual([]);
 });

@@ -106,7 +106,7 @@ test('several labels each have their own threshold, and a direction', () => {
 });
 
 test("a number flips by moving a quarter of the file's range, or out of its band", () => {
-  const stars = modelOf('regression', {}, ['1', '5', '-1']);
+  const stars = modelOf('regression', {}, ['1', '5']);
   expect([3.9, 4, 2].map((value) => flips(stars, number(3), number(value)))).toEqual([false, true, true]);
   expect(flips(modelOf('regression', { tolerance: 1, to: ['Lower'] }), number(3), number(5))).toBe(false);
   expect(['3.5', '5'].map((label) => isRight(stars, predictionOf(stars, number(3)), label))).toEqual([

@@ -46,3 +46,9 @@ test('a file without labels is refused, and --out may not be the file that is fi
   expect(readFileSync(path.join(cwd, 'a.csv'), 'utf8')).toBe(CSV);
   await expect(fitTo(CSV.replace(/,(track|hours)/g, ',"$1, more"'))).rejects.toThrow('have several');
 });
+
+test('-1 is a class of its own where many numbered rows have it', async () => {
+  const numbers = { track: -1, refund: 0, password: 1, hours: 2 };
+  const model = await fitTo(CSV.replace(/(?<=,)(track|refund|password|hours)$/gm, (label) => numbers[label]));
+  expect((await predict(model, 'Where has my package got to?')).prediction).toBe('-1');
+});

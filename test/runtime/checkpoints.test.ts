@@ -6,7 +6,7 @@ import { CHECKPOINT_MARKERS } from '../../server/runtime/checkpoint/files';
 import { CheckpointStore } from '../../server/runtime/checkpoint/store';
 import pytorch from '../fixtures/pytorch.json';
 import { changeJson, copyOfTinyModel, folderWith, tinyModel } from '../support/files';
-import { HUB_MODEL, hubVariables, startHub } from '../support/hub';
+import { COMMIT, HUB_MODEL, hubVariables, startHub } from '../support/hub';
 import { expectLogits, expectRefusal, fromHub, useClassifiers } from './classifiers';
 
 const { open, store } = useClassifiers();
@@ -27,7 +27,7 @@ async function serve(...folders) {
   const home = folderWith();
   for (const [name, value] of Object.entries(hubVariables(hub, home))) vi.stubEnv(name, value);
   const downloaded = () => filesIn(home).flatMap((file) => /snapshots\/\w+\/(.+)/.exec(file)?.[1] ?? []);
-  return { hub, downloaded };
+  return { hub, home, downloaded };
 }
 
 function adapterWith(settings, name = 'lora') {
@@ -95,8 +95,27 @@ test("an adapter's base comes from the hub, and counts as part of it", async () 
 });
 
 test('an adapter comes from the hub', async () => {
-  await serve(adapterWith({}));
+  const { home } = await serve(adapterWith({ base_model_name_or_path: 'acme/base', revision: COMMIT }));
+  copyOfTinyModel('bert', path.join(home, 'hub/models--acme--base/snapshots', COMMIT));
   await expectLogits(pytorch.logits.lora, await open(ON_HUB));
+  expect(store.isOnDisk(ON_HUB, '')).toBe(true);
+
+  // As PEFT leaves it, without having asked for a config.json.
+  rmSync(path.join(home, 'hub/models--acme--tiny/.no_exist'), { recursive: true });
+  expect(store.isOnDisk(ON_HUB, '')).toBe(false);
+});
+
+test('an adapter from the hub cannot name a folder on this machine', async () => {
+  await serve(adapterWith({}));
+  await expectRefusal(open(ON_HUB), 'neither a model folder nor a hub id');
+});
+
+test("a change to any file beside an export's graph changes the cache key", async () => {
+  const folder = copyOfTinyModel('onnx-optimum');
+  writeFileSync(path.join(folder, 'weights.bin'), 'old');
+  const { cacheKey } = await open(folder);
+  writeFileSync(path.join(folder, 'weights.bin'), 'newer');
+  expect((await open(folder)).cacheKey).not.toBe(cacheKey);
 });
 
 test('a config.json beside an adapter gives its labels, which must fit its head', async () => {
@@ -149,6 +168,7 @@ test.each([
   ['names subprocess.check_output, which is not a tensor', 'bin-zip', BIN, namingCode],
   ['names subprocess.check_output, which is not a tensor', 'bin-legacy', BIN, namingCode],
   ['is damaged', 'bin-zip', BIN, (file) => truncateSync(file, 9000)],
+  ['is damaged', 'bin-zip', BIN, (file) => replaceIn(file, /\x80\x02[^]{7}/, '\x80\x02N0B\xfa\xff\xff\xff')],
   ['is truncated', 'bin-legacy', BIN, (file) => truncateSync(file, 20_000)],
   ['Git LFS pointer', 'bin-zip', BIN, (file) => writeFileSync(file, 'version https://git-lfs')],
   ['holds I16 weights', 'fp16', 'model.safetensors', (file) => replaceIn(file, /"F16"/g, '"I16"')],

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parseDataSet } from '../../server';
+import { labelledRows } from '../../server/models/labelNames';
 import { checkLabels } from '../../server/workspace/labelCheck';
 import { matchLabels } from '../../server/workspace/labels';
 import { cli } from '../support/cli';
@@ -10,7 +11,7 @@ import { useModels } from '../support/models';
 describe('by their spelling', () => {
   const match = (labels, model = {}, userMap) => {
     const { toModel, unknown } = matchLabels(
-      labels,
+      labelledRows(labels.map((label) => ({ label }))).map(({ label }) => label),
       { name: 'm', labels: ['NEGATIVE', 'POSITIVE'], task: 'single-label', ...model },
       userMap,
     );
@@ -18,7 +19,7 @@ describe('by their spelling', () => {
   };
 
   test('indexes and names in any case are understood, and -1 is no label', () => {
-    expect(match([...'0000000', '1.0', 'Positive', 'negative', '-1'])).toEqual({
+    expect(match([...'0000000', '1.0', 'Positive', 'negative', '-1.0'])).toEqual({
       0: 'NEGATIVE',
       '1.0': 'POSITIVE',
       Positive: 'POSITIVE',

@@ -128,13 +128,15 @@ function isHeader(rows: string[][], index: number, choice: ColumnChoice): boolea
   if (hasOwnName && isFirstFullRow) return true;
   if (row.some((name, column) => recurs(name, column) || COMMON_LABEL.test(name))) return false;
 
+  const headsNumbers = (_: string, column: number) =>
+    valuesOf(column).length > 0 && valuesOf(column).every(isNumber);
+  // Below rows as full as itself, a familiar word is more likely a label, such as "question".
+  if (rows.slice(0, index).some((above) => above.filter(Boolean).length === row.length))
+    return row.some(headsNumbers);
   const wordsIn = (value: string) => value.split(' ').length;
-  const standsOut = (name: string, column: number) =>
-    valuesOf(column).length > 0 &&
-    (valuesOf(column).every(isNumber) ||
-      (wordsIn(name) <= Math.min(2, row.length) &&
-        median(valuesOf(column).map(wordsIn)) > 2 * wordsIn(name)));
-  return hasOwnName || row.some(standsOut);
+  const headsProse = (name: string, column: number) =>
+    wordsIn(name) <= Math.min(2, row.length) && median(valuesOf(column).map(wordsIn)) > 2 * wordsIn(name);
+  return hasOwnName || row.some(headsNumbers) || row.some(headsProse);
 }
 
 /** A column without a name, or with a repeated one, goes by its number. */

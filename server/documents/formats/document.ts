@@ -1,5 +1,12 @@
 import { badInput } from '../../errors';
-import { type ColumnChoice, HOW_TO_CHOOSE, isLabelColumn, isTextColumn, sampleOf } from '../columns';
+import {
+  type ColumnChoice,
+  HOW_TO_CHOOSE,
+  isLabelColumn,
+  isTextColumn,
+  MAX_GUESSED_LABEL_WORDS,
+  sampleOf,
+} from '../columns';
 import type { RawRecord, Table } from '../records';
 import { columnsOf, layoutOf, recordOf, valueOf } from './nestedRecords';
 import { readRasa } from './rasa';
@@ -70,8 +77,13 @@ function zippedRows(root: unknown): Row[] | undefined {
   if (!isObject(root) || !Object.values(root).every(isContainer)) return undefined;
   const names = Object.keys(root);
   // "text" and "question" may just as well be labels, each with its list of texts.
+  const holdsLabels = (name: string) =>
+    isLabelColumn(name) &&
+    listAt(root, name).every(
+      (label) => typeof label !== 'string' || label.split(' ').length <= MAX_GUESSED_LABEL_WORDS,
+    );
   const isColumn = (name: string) =>
-    isObject(root[name]) || names.some(isLabelColumn) || (name === 'text' && names.length <= 2);
+    isObject(root[name]) || names.some(holdsLabels) || (name === 'text' && names.length <= 2);
   const text =
     names.length <= MAX_ZIPPED_COLUMNS && names.find((name) => isTextColumn(name) && isColumn(name));
   const texts = text ? itemsOf({ path: [], value: root }, text) : [];
@@ -105,6 +117,12 @@ function listedRows(root: unknown, choice: ColumnChoice): Row[] | string {
     const { shape, columns } = layoutOf(sampleOf(rows));
     return shape.format ? [shape.format] : columns.filter((column) => isTextColumn(column, choice));
   };
+  const hasText = ({ value }: Row) =>
+    isObject(value) &&
+    Object.keys(value).some((key) => isTextColumn(key, choice) && !isContainer(value[key]));
+  // Records by their ids may have lists of their own, such as entities.
+  if (isObject(root) && itemsOf(top).length > 0 && itemsOf(top).every(hasText)) return itemsOf(top);
+
   // A lone row has lists of its own, such as a chat's messages.
   const { format, hidden }: Shape = isObject(root) ? shapeOf([top]) : {};
   const lists = listsIn(top).filter(({ path }) => !hidden?.test(`${path.join('.')}.`));
@@ -121,17 +139,19 @@ function listedRows(root: unknown, choice: ColumnChoice): Row[] | string {
   const isAmongLists = ({ path }: List) =>
     itemsOf(top, ...path.slice(0, -1)).every(({ value }) => Array.isArray(value));
   // Among many labels, one may happen to be called "data".
-  const areLabels = ofTexts.length > 2 && ofTexts.every(({ path }) => path.length === 1);
+  const areLabels = ofTexts.length > 2 && haveOneParent(ofTexts);
   if (named.length > 0 && !areLabels) return joined(named, () => ['text'], 'label');
   if (unfolded.length > 0) return joined(unfolded, (rows) => layoutOf(sampleOf(rows)).columns, 'group');
   if (ofTexts[0] && (named.length > 0 || isAmongLists(ofTexts[0])))
     return joined(ofTexts, () => ['text'], 'label');
 
   // Records by their ids, or a lone record.
-  const hasText = ({ value }: Row) =>
-    isObject(value) && Object.keys(value).some((key) => isTextColumn(key, choice));
   if (itemsOf(top).some(hasText)) return itemsOf(top);
   return hasText(top) ? [top] : 'It holds no list of rows. Write one such as [{"text": "…", "label": "…"}].';
+}
+
+function haveOneParent(lists: List[]): boolean {
+  return new Set(lists.map(({ path }) => path.slice(0, -1).join('.'))).size === 1;
 }
 
 function listsIn(holder: Row): List[] {
@@ -156,8 +176,11 @@ function joined(lists: List[], columnsIn: (rows: Row[]) => string[], keyColumn: 
     const names = lists.slice(0, 5).map(({ path }) => path.join('.'));
     return `It holds lists of different kinds (${names.join(', ')}). To choose one by its text column, ${HOW_TO_CHOOSE}`;
   }
+  const areSiblings = others.length > 0 && haveOneParent(lists);
   const keyOf = ({ path }: List) =>
-    path.findLast((key) => !LIST_NAME.test(key)) ?? (others.length > 0 ? path[0] : undefined);
+    (areSiblings ? path.at(-1) : undefined) ??
+    path.findLast((key) => !LIST_NAME.test(key)) ??
+    (others.length > 0 ? path[0] : undefined);
   const column = lists.every((list) => SPLIT_NAME.test(keyOf(list) ?? '')) ? 'split' : keyColumn;
   return lists.flatMap((list) => {
     const value = keyOf(list);

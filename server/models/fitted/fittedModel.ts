@@ -1,8 +1,9 @@
 import pMap from 'p-map';
 import { append } from '../../collections';
-import { type Example, UNLABELLED } from '../../documents/dataSet';
+import type { Example } from '../../documents/dataSet';
 import { badInput, defined } from '../../errors';
 import { hashOf } from '../../installation';
+import { labelledRows } from '../labelNames';
 import { type Model, outputOf, Priority, refusePairs } from '../model';
 import { MAX_CHARACTERS, type SentenceModel } from '../sentenceModel';
 import { fitDiscriminant } from './discriminant';
@@ -70,8 +71,7 @@ export async function fitModel(
 function distinctRows(examples: readonly Example[]): { text: string; label: string }[] {
   const spellings = new Map<string, string>();
   const copies = new Map<string, { text: string; label: string }[]>();
-  for (const { text, label } of examples) {
-    if (label === null || label === UNLABELLED) continue;
+  for (const { text, label } of labelledRows(examples)) {
     const spelling = spellings.get(label.toLowerCase()) ?? label;
     spellings.set(label.toLowerCase(), spelling);
     append(copies, keyOf(text), { text, label: spelling });

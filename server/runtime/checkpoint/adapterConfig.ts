@@ -49,15 +49,23 @@ export function readAdapterConfig(listing: Listing, modelName: string): AdapterC
   if (config.peft_type !== 'LORA') throw refusal(`its peft_type is "${config.peft_type}", not LORA`);
   if (!HARMLESS_STARTS.includes(config.init_lora_weights))
     throw refusal(`its init_lora_weights is "${String(config.init_lora_weights)}"`);
+  // Each is run as a regular expression, and a repeated group could take for ever.
+  if (Object.keys(config.alpha_pattern ?? {}).some((pattern) => /\)[*+{]|([*+{].*){5}/.test(pattern)))
+    throw refusal('a key of its alpha_pattern has too many repeats');
   const setting = UNSUPPORTED_SETTINGS.find((name) => config[name]);
   if (setting) throw refusal(`it sets ${setting}`);
   return config;
 }
 
-/** A relative path starts from wherever training ran, which is most often a folder above the adapter. */
-export function locateBase(config: AdapterConfig, adapterFolder: string, modelName: string): Location {
+/**
+ * A relative path starts from wherever training ran, which is most often a folder above the adapter.
+ * One from the hub was trained elsewhere, so it has no say over this machine's folders.
+ */
+export function locateBase(config: AdapterConfig, adapter: Location, modelName: string): Location {
   const base = config.base_model_name_or_path ?? '';
-  for (let start = adapterFolder, tried = ''; base && start !== tried; start = path.dirname(start)) {
+  // Windows would connect to a network share just to see whether it exists.
+  const own = 'folder' in adapter && base && !/^[\\/]{2}/.test(base) ? path.resolve(adapter.folder) : '';
+  for (let start = own, tried = ''; start !== tried; start = path.dirname(start)) {
     const folder = path.resolve(start, expandHome(base));
     if (folderListing(folder).present(WEIGHT_FILES).length > 0) return { folder };
     tried = start;

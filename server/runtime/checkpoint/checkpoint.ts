@@ -1,4 +1,6 @@
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
+import { isDataFile } from '../../documents/dataSet';
 import { badInput, defined } from '../../errors';
 import { cacheFolder, hashOf, storageKey } from '../../installation';
 import type { Repository } from '../hub/cache';
@@ -30,7 +32,17 @@ export interface Parts {
 }
 
 export function pathsOf({ model, lora }: Parts): string[] {
-  return [model, ...(lora ? [lora] : [])].flatMap(({ folder, files }) => inside(folder, files));
+  const listed = [model, ...(lora ? [lora] : [])].flatMap(({ folder, files }) => inside(folder, files));
+  return model.encoder ? listed : [...new Set([...listed, ...besideGraph(defined(listed.at(-1)))])];
+}
+
+/** A graph may keep its weights in any file next to it. */
+function besideGraph(graph: string): string[] {
+  const entries = readdirSync(path.dirname(graph), { withFileTypes: true });
+  const names = entries
+    .filter((entry) => !entry.isDirectory() && !isDataFile(entry.name))
+    .map(({ name }) => name);
+  return inside(path.dirname(graph), names.sort());
 }
 
 export async function checkpointOf(parts: Parts, name: string, task: Task): Promise<Checkpoint> {

@@ -26,7 +26,7 @@ export class CheckpointStore {
     try {
       const own = onDisk(location, (listing) => layoutOf(listing, name, task));
       if (!own || !('adapter' in own)) return !!own;
-      return !!onDisk(locateBase(own.adapter, own.folder, name), (listing) => baseLayoutOf(listing, name));
+      return !!onDisk(locateBase(own.adapter, location, name), (listing) => baseLayoutOf(listing, name));
     } catch {
       return true;
     }
@@ -59,7 +59,7 @@ export class CheckpointStore {
   private async partsOf(location: Location, name: string, task: Task): Promise<Parts> {
     const own = await this.obtain(location, task, (listing) => layoutOf(listing, name, task));
     if (!('adapter' in own)) return { model: own };
-    const base = locateBase(own.adapter, own.folder, name);
+    const base = locateBase(own.adapter, location, name);
     return { model: await this.obtain(base, 'base', (listing) => baseLayoutOf(listing, name)), lora: own };
   }
 

@@ -57,6 +57,11 @@ export class RepositoryCache {
       await replaceAtomically(this.refFile(), (draft) => writeFile(draft, commit));
   }
 
+  /** Where Python, too, notes that the hub has no such file. */
+  absenceNote(commit: string, name: string): string {
+    return path.join(this.root, '.no_exist', commit, name);
+  }
+
   private refFile(): string {
     return path.join(this.root, 'refs', this.repository.revision);
   }

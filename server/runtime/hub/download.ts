@@ -1,6 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import path from 'node:path';
 import { badInput, defined } from '../../errors';
 import { sum } from '../../numbers';
+import { CONFIG_FILE } from '../checkpoint/files';
 import { replaceAtomically, type Repository, RepositoryCache } from './cache';
 import { HubClient, type RemoteFile } from './client';
 import { hubEnvironment } from './environment';
@@ -20,9 +23,13 @@ export type DownloadHandler = (download: Download) => Promise<void>;
 
 export function cachedSnapshot(repository: Repository, manifest: Manifest): string | undefined {
   try {
-    const folder = new RepositoryCache(repository).currentSnapshot();
-    if (folder) neededFiles(folderListing(folder), manifest);
-    return folder;
+    const cache = new RepositoryCache(repository);
+    const folder = cache.currentSnapshot();
+    if (!folder) return undefined;
+    neededFiles(folderListing(folder), manifest);
+    // PEFT fetches an adapter without the file that names its labels, so that file's absence must be known.
+    const evidence = [path.join(folder, CONFIG_FILE), cache.absenceNote(path.basename(folder), CONFIG_FILE)];
+    return evidence.some(existsSync) || hubEnvironment().offline ? folder : undefined;
   } catch {
     // Another tool, or a download that broke off, may have left only part of the repository.
     return undefined;
@@ -77,6 +84,8 @@ export async function obtainSnapshot(
             );
           await cache.link(commit, file.name, file.etag);
         }
+        if (!files.some(({ name }) => name === CONFIG_FILE))
+          await replaceAtomically(cache.absenceNote(commit, CONFIG_FILE), (draft) => writeFile(draft, ''));
         await cache.pointRevisionAt(commit);
       },
     });

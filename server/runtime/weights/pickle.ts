@@ -1,6 +1,6 @@
 // The pickle in a PyTorch file says where its tensors are. A pickle is a program, which can call only what it
 // names: here a few names stand for functions that collect their arguments, and any other is refused.
-import { type BufferReader, Parser } from 'pickleparser';
+import { BufferReader, Parser } from 'pickleparser';
 import { z } from 'zod/mini';
 import { badInput } from '../../errors';
 
@@ -37,8 +37,20 @@ export interface Storage {
   elements: number;
 }
 
+/** The library reads a length as signed, and would go back over the same bytes for ever. */
+export class ForwardReader extends BufferReader {
+  override skip(length: number): void {
+    if (length < 0) throw new Error('a length in its pickle is negative');
+    super.skip(length);
+  }
+}
+
 /** Reads one pickle, and notes the storages that it refers to. */
-export function unpickle(file: string, reader: BufferReader, storages = new Map<string, Storage>()): unknown {
+export function unpickle(
+  file: string,
+  reader: ForwardReader,
+  storages = new Map<string, Storage>(),
+): unknown {
   const standIns = new Map<string, (...args: never[]) => unknown>([
     ['collections.OrderedDict', (entries?: [unknown, unknown][]) => new Map(entries)],
     ['torch._utils._rebuild_parameter', (tensor: unknown) => tensor],
@@ -73,7 +85,7 @@ export function unpickle(file: string, reader: BufferReader, storages = new Map<
 }
 
 /** A `state_dict`. Each tensor is a view of a storage, which others may share. */
-export function unpickleTensors(file: string, reader: BufferReader) {
+export function unpickleTensors(file: string, reader: ForwardReader) {
   const storages = new Map<string, Storage>();
   const state = z.map(z.string(), tensorSchema).safeParse(unpickle(file, reader, storages));
   if (state.success) return { tensors: state.data, storages };

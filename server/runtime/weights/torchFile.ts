@@ -1,9 +1,8 @@
 import { statSync } from 'node:fs';
-import { BufferReader } from 'pickleparser';
 import { openPromise as openZip } from 'yauzl';
 import { z } from 'zod/mini';
 import { defined, FlipwordError, messageOf } from '../../errors';
-import { unpickle, unpickleTensors } from './pickle';
+import { ForwardReader, unpickle, unpickleTensors } from './pickle';
 import { damaged, readBytes, type TensorPlace } from './tensors';
 
 const ZIP_MAGIC = Buffer.from('PK\x03\x04');
@@ -55,12 +54,12 @@ async function zipContents(file: string): Promise<Contents> {
   } finally {
     zip.close();
   }
-  return { ...unpickleTensors(file, new BufferReader(pickle)), storageStarts };
+  return { ...unpickleTensors(file, new ForwardReader(pickle)), storageStarts };
 }
 
 /** Pickles of the version, the machine, the tensors and the storages' order; then each storage, after its count. */
 function legacyContents(file: string, head: Buffer): Contents {
-  const reader = new BufferReader(head);
+  const reader = new ForwardReader(head);
   reader.skip(LEGACY_MAGIC.length);
   unpickle(file, reader);
   unpickle(file, reader);
