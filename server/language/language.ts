@@ -72,7 +72,7 @@ export class Language {
   /** The cosine of two words. Null if `file` lacks one; the sentence model stands in where Flipword's vectors do. */
   async similarity(a: string, b: string, file?: string): Promise<number | null> {
     const vectors = await this.vectors(file);
-    const [first, second] = [a, b].map((word) => word.trim().toLowerCase()) as [string, string];
+    const [first, second] = [a, b].map((word) => word.trim().toLowerCase().normalize()) as [string, string];
     const known = (word: string) => (vectors.of(word) || file ? word : (readingsOf(word)[0]?.lemma ?? word));
     const cosine = vectors.similarity(known(first), known(second));
     if (cosine !== undefined || file) return cosine ?? null;

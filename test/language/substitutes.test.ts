@@ -49,6 +49,11 @@ test.each([
   expect(await rewordings('A fine [film].', { vectors })).toContain('A fine talkie.');
 });
 
+test('an accent may be written in either way', async () => {
+  const vectors = path.join(folderWith({ 'v.txt': 'caf\u00e9 1 0\nthe\u0301 1 0\n' }), 'v.txt');
+  expect(await language.similarity('cafe\u0301', 'th\u00e9', vectors)).toBe(1);
+});
+
 test.each(['a 1 0\nb 1\n', 'a 1 0\nb 1 0 0\n', '2 2\na \u0001\u0002'])(
   'the vector file %j is refused',
   async (content) => {

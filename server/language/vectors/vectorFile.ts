@@ -28,7 +28,7 @@ export async function readVectorFile(file: string): Promise<VectorTable> {
         );
       }
       normalise(vector);
-      const word = fields.slice(0, -width).join(' ').toLowerCase().replaceAll('_', ' ');
+      const word = fields.slice(0, -width).join(' ').toLowerCase().normalize().replaceAll('_', ' ');
       if (!vectors.has(word)) vectors.set(word, vector);
       if (vectors.size >= MAX_WORDS) break;
     }
