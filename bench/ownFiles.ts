@@ -12,7 +12,7 @@ const PARTS = { fit, intents, stream };
 const SAMPLE_SEED = 1;
 
 const options = commandFor('bench:own', 'fit: models and the reading of large files', PARTS)
-  .option('--rows <n>', 'how many rows of each intent file to attack', Number, 500)
+  .option('--rows <n>', 'how many rows of each intent file to attack', Number, 2000)
   .option('--megabytes <n>', 'the size of the files to stream', Number, 1000)
   .parse()
   .opts();
