@@ -69,7 +69,10 @@ export async function substitutesAt(
 ): Promise<Substitute[]> {
   const slot = slotAt(text, span);
   const before = text.slice(span.start, span.end);
-  if (await isInName({ ...slot, before })) return [];
+  // Capitals amid lower case, as in "a SWIFT transfer", may be a name that only looks like a word.
+  const isAcronym =
+    /^\p{Lu}{2,}$/u.test(before) && (/\p{Ll} $/u.test(slot.left) || /^ \p{Ll}/u.test(slot.right));
+  if (isAcronym || (await isInName({ ...slot, before }))) return [];
   const [models, neighbours] = await Promise.all([language.models(), language.vectors(options.vectors)]);
   const readings = readingsOf(before.toLowerCase());
   const candidates = new Set([

@@ -8,8 +8,6 @@ import { sum } from '../numbers';
 const MIN_ROWS = 2;
 /** Two words point to different labels if no more than this share of their rows could be matched up by label. */
 const MAX_OVERLAP = 0.3;
-/** A word points to a label only if this share of its rows have it. Among 150 intents, "show" points nowhere. */
-const MIN_TELLING_SHARE = 0.3;
 
 /** Which labels the words of a file go with. In a banking file, "transfer" and "payment" are not synonyms. */
 export class LabelWords {
@@ -28,16 +26,14 @@ export class LabelWords {
     }
   }
 
-  /** Whether `fresh` points to another label than `old` goes with. */
-  keepsApart(old: string, fresh: string): boolean {
+  keepsApart(a: string, b: string): boolean {
     const sharesIn = (phrase: string) =>
       wordsIn(phrase)
         .map((word) => this.sharesOf(word))
         .filter(({ size }) => size > 0);
     const overlap = (first: Map<string, number>, second: Map<string, number>) =>
       sum(Array.from(first, ([label, share]) => Math.min(share, second.get(label) ?? 0)));
-    const telling = sharesIn(fresh).filter((shares) => Math.max(...shares.values()) >= MIN_TELLING_SHARE);
-    return sharesIn(old).some((first) => telling.some((second) => overlap(first, second) <= MAX_OVERLAP));
+    return sharesIn(a).some((first) => sharesIn(b).some((second) => overlap(first, second) <= MAX_OVERLAP));
   }
 
   /** The share of each label among the rows with the word or its base form. Empty if there are too few. */

@@ -64,10 +64,6 @@ test('words that point to different labels are kept apart', () => {
   expect(words.keepsApart('Transfers', 'payments')).toBe(true);
   expect(words.keepsApart('cancel', 'failed')).toBe(false);
   expect(words.keepsApart('transfer', 'remittance')).toBe(false);
-  const spread = ['a', 'b', 'c', 'd'].map((label) => `\nmove it,${label}`).join('');
-  expect(new LabelWords(parseDataSet(rows + spread, 'a.csv').examples).keepsApart('transfer', 'move')).toBe(
-    false,
-  );
 });
 
 test("an examiner does not swap the file's telling words for each other", async () => {

@@ -49,6 +49,10 @@ test.each([
   expect(await rewordings('A fine [film].', { vectors })).toContain('A fine talkie.');
 });
 
+test('what may be an acronym is left alone', async () => {
+  expect(await rewordings('Do you take [SWIFT] transfers?')).toEqual([]);
+});
+
 test('an accent may be written in either way', async () => {
   const vectors = path.join(folderWith({ 'v.txt': 'caf\u00e9 1 0\nthe\u0301 1 0\n' }), 'v.txt');
   expect(await language.similarity('cafe\u0301', 'th\u00e9', vectors)).toBe(1);
