@@ -168,7 +168,7 @@ test.each([
   ['names subprocess.check_output, which is not a tensor', 'bin-zip', BIN, namingCode],
   ['names subprocess.check_output, which is not a tensor', 'bin-legacy', BIN, namingCode],
   ['is damaged', 'bin-zip', BIN, (file) => truncateSync(file, 9000)],
-  ['is damaged', 'bin-zip', BIN, (file) => replaceIn(file, /\x80\x02[^]{7}/, '\x80\x02N0B\xfa\xff\xff\xff')],
+  ['is damaged', 'bin-zip', BIN, (file) => replaceIn(file, 'ccollec', 'N0B\xfa\xff\xff\xff')],
   ['is truncated', 'bin-legacy', BIN, (file) => truncateSync(file, 20_000)],
   ['Git LFS pointer', 'bin-zip', BIN, (file) => writeFileSync(file, 'version https://git-lfs')],
   ['holds I16 weights', 'fp16', 'model.safetensors', (file) => replaceIn(file, /"F16"/g, '"I16"')],
