@@ -19,6 +19,12 @@ export function median(values: readonly number[]): number {
   return quantile(values, 0.5);
 }
 
+/** The largest minus the smallest, or zero for none. */
+export function rangeWidth(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted.at(-1) ?? 0) - (sorted[0] ?? 0);
+}
+
 export function logSumExp(values: readonly number[]): number {
   const largest = Math.max(...values);
   return largest + Math.log(sum(values.map((value) => Math.exp(value - largest))));

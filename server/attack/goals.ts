@@ -1,4 +1,5 @@
-import { MOVES, NONE } from '../models/labelNames';
+import { MOVES } from '../models/labelNames';
+import { NONE } from '../text/labelLists';
 import type { Decision, Model, ModelOutput } from '../models/model';
 import {
   countAsSame,

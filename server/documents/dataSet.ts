@@ -1,4 +1,5 @@
 import { badInput } from '../errors';
+import { joinLabels } from '../text/labelLists';
 import type { Span } from '../text/spans';
 import { type Cell, partOfCell, plainCell, spanOfUnits } from './cells';
 import { chooseColumns, type ColumnChoice } from './columns';
@@ -137,13 +138,13 @@ function labelOf({ get }: SoundRecord, labelColumn: DataSet['labelColumn']): str
   if (labelColumn === undefined) return '';
   if (typeof labelColumn === 'string') {
     const label = get(labelColumn) ?? '';
-    return typeof label === 'string' ? label.trim() : label.join(', ') || 'none';
+    return typeof label === 'string' ? label.trim() : joinLabels(label);
   }
   const flags = labelColumn.map((column) => ({ column, flag: String(get(column) ?? '').trim() }));
   if (flags.every(({ flag }) => flag === '' || Number(flag) === -1)) return flags[0]?.flag ?? '';
   const odd = flags.find(({ flag }) => !ON.test(flag) && !OFF.test(flag));
   if (odd) return { fault: `has "${odd.flag}" in "${odd.column}". Write 0 or 1 in each label column.` };
-  return flags.flatMap(({ column, flag }) => (ON.test(flag) ? column : [])).join(', ') || 'none';
+  return joinLabels(flags.flatMap(({ column, flag }) => (ON.test(flag) ? column : [])));
 }
 
 /** An example for a text that is not a row: a selection, or a command-line argument. */

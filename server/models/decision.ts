@@ -1,6 +1,8 @@
 import { badInput } from '../errors';
 import { hashOf } from '../installation';
-import { ABSTAIN, labelNamed, MOVES, NONE, splitLabels } from './labelNames';
+import { rangeWidth } from '../numbers';
+import { ABSTAIN, labelNamed, MOVES, splitLabels } from './labelNames';
+import { NONE } from '../text/labelLists';
 import type { Decision, Model } from './model';
 import { DEFAULT_TOLERANCE } from './prediction';
 
@@ -59,7 +61,5 @@ export function answerNamed(model: Model, name: string): string {
 }
 
 function quarterOfRange(labels: string[]): number {
-  const values = labels.map(Number).filter(Number.isFinite);
-  values.sort((a, b) => a - b);
-  return ((values.at(-1) ?? 0) - (values[0] ?? 0)) / 4 || DEFAULT_TOLERANCE;
+  return rangeWidth(labels.map(Number).filter(Number.isFinite)) / 4 || DEFAULT_TOLERANCE;
 }

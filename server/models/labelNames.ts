@@ -1,10 +1,9 @@
 import { badInput } from '../errors';
+import { NONE } from '../text/labelLists';
 import type { Model } from './model';
 
 /** The answer when no label is sure enough. */
 export const ABSTAIN = 'abstain';
-/** The answer when no label applies. */
-export const NONE = 'none';
 /** The ways in which a number can move. */
 export const MOVES = { lower: -1, higher: 1 };
 
@@ -56,10 +55,6 @@ export function labelNamed(model: Labelled, name: string, others: readonly strin
 /** The labels of a row that has several, or none. */
 export function splitLabels(labels: string): string[] {
   return spellsSame(labels, NONE) ? [] : labels.split(/\s*[,;|]\s*/);
-}
-
-export function joinLabels(labels: readonly string[]): string {
-  return labels.join(', ') || NONE;
 }
 
 export function listed(labels: readonly string[]): string {

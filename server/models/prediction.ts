@@ -1,6 +1,7 @@
 import { defined } from '../errors';
 import { indexOfLargest, logOddsOf, sigmoid } from '../numbers';
-import { ABSTAIN, joinLabels, NONE, spellsSame, splitLabels } from './labelNames';
+import { ABSTAIN, spellsSame, splitLabels } from './labelNames';
+import { joinLabels, NONE } from '../text/labelLists';
 import { type Decision, type Model, type ModelOutput, type Scheduling, type Subject, UNNAMED } from './model';
 
 /** A quarter of a scale from 0 to 1. */

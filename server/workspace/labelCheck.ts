@@ -1,7 +1,7 @@
 import type { Example } from '../documents/dataSet';
 import { findLabel, labelledRows, listed, splitLabels } from '../models/labelNames';
 import type { Model } from '../models/model';
-import { mean } from '../numbers';
+import { mean, rangeWidth } from '../numbers';
 import { type LabelMatch, matchLabels } from './labels';
 import { observedMap, type Sampled, samplerOf } from './labelSample';
 
@@ -114,8 +114,7 @@ function withLabelsShown(model: Model, sample: Sampled[], fileLabels: string[]):
 
 /** The share of answers that bear out the map: loosely for tags and numbers, which are seldom exactly right. */
 function agreement({ task }: Model, sample: Sampled[], toModel: ReadonlyMap<string, string>): number {
-  const values = [...toModel.values()].map(Number).sort((a, b) => a - b);
-  const halfRange = ((values.at(-1) ?? 0) - (values[0] ?? 0)) / 2 || Infinity;
+  const halfRange = rangeWidth([...toModel.values()].map(Number)) / 2 || Infinity;
   const agrees = (expected: string, answer: string) => {
     if (task === 'regression') return !(Math.abs(Number(expected) - Number(answer)) > halfRange);
     return (

@@ -1,4 +1,5 @@
-import { findLabel, findLabelOrIndex, joinLabels, NONE, splitLabels } from '../models/labelNames';
+import { findLabel, findLabelOrIndex, splitLabels } from '../models/labelNames';
+import { joinLabels, NONE } from '../text/labelLists';
 import type { Model } from '../models/model';
 
 /** More numbers than this outside the model's range mean that the file counts in another way. */

@@ -3,6 +3,7 @@ import { mean } from '../../numbers';
 import type { Variant } from '../../text/edits';
 import type { Word } from '../../text/words';
 import type { AsyncSearching, Searching, SearchSpace, Trial } from '../parts';
+import { someRewrites } from './someRewrites';
 
 /** The shares of the words that the probes leave out. */
 const HIDDEN_SHARES = [0.2, 0.35, 0.5, 0.7];
@@ -10,7 +11,6 @@ const PROBES_A_SHARE = 8;
 const WORDS = 12;
 /** The word that matters most gets this many edits, the next half as many, and so on. */
 const TRIES = 60;
-const MAX_REWRITES = 40;
 const COMBINATIONS = 48;
 const MAX_COMBINED_EDITS = 6;
 /** Combinations draw on this many of each word's first edits. */
@@ -31,7 +31,7 @@ export async function* byLabelsAlone(space: SearchSpace, original: Trial): Async
     ]),
   );
   const sites = lists.filter((edits) => edits.length > 0);
-  const rewrites = random.shuffled(await space.rewrites()).slice(0, MAX_REWRITES);
+  const rewrites = await someRewrites(space);
 
   const singles = sites
     .flatMap((edits, rank) => edits.map((edit, index) => ({ edit, turn: (index + 1) * (rank + 1) })))

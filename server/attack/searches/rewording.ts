@@ -2,6 +2,7 @@ import { defined } from '../../errors';
 import type { Variant } from '../../text/edits';
 import type { Word } from '../../text/words';
 import type { AsyncSearching, Searching, SearchSpace, Trial } from '../parts';
+import { someRewrites } from './someRewrites';
 
 // The constants were set on rows that docs/benchmarks.md does not report on.
 
@@ -11,7 +12,6 @@ const SUBSTITUTES = 30;
 const FALL_OFF = 0.3;
 /** If hiding no word moves it this share of the way to the goal, a substitute hardly ever gets there. */
 const MIN_EFFECT = 0.08;
-const MAX_REWRITES = 40;
 /** How many variants each round builds on, and how many of their combinations it tries. */
 const BASES = 30;
 const COMBINATIONS = 30;
@@ -27,7 +27,7 @@ const PROMISE_SLACK = 0.05;
 export async function* rewording(space: SearchSpace, original: Trial): AsyncSearching {
   const words = yield* importantWords(space, original);
   const substitutes = await Promise.all(words.map((word) => space.substitutesOf(word)));
-  const rewrites = space.random.shuffled(await space.rewrites()).slice(0, MAX_REWRITES);
+  const rewrites = await someRewrites(space);
   const edits = [
     ...substitutes.flatMap((list, rank) => list.slice(0, SUBSTITUTES / (1 + rank * FALL_OFF))),
     ...rewrites,
