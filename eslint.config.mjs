@@ -21,10 +21,10 @@ const inferenceOnly = {
   group: ['onnxruntime-node', '@huggingface/transformers'],
   message: 'Only the inference process may load this.',
 };
-const toolkitOnly = { group: ['@vscode/webview-ui-toolkit'], message: 'Use webview/controls.ts.' };
+const toolkitOnly = { group: ['@vscode/webview-ui-toolkit'], message: 'Use webview/controls.tsx.' };
 const noAnalysis = {
   regex:
-    '^\\.\\./server/(?!(lsp/protocol|documents/extensions|runtime/checkpoint/files|errors|numbers|text/(edits|spans))$)',
+    '^(\\.\\./)+server/(?!(lsp/(\\w+P|p)rotocol|workspace/fileNames|documents/extensions|runtime/checkpoint/files|errors|numbers|text/(edits|spans))$)',
   allowTypeImports: true,
   message: 'Analysis belongs in the server.',
 };
@@ -43,13 +43,13 @@ export default defineConfig(
   { languageOptions: { globals: globals.node } },
   { files: ['test/**/*.ts'], extends: [typescript.configs.recommended] },
   {
-    files: ['{extension,server,webview,bench}/**/*.ts'],
+    files: ['{extension,server,webview,bench}/**/*.{ts,tsx}'],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: { '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }] },
   },
   LAYERS.map((layer) => restrict([`server/${layer}/**/*.ts`], laterLayers(layer), inferenceOnly)),
   restrict(['server/runtime/inference/*.ts'], laterLayers('runtime')),
-  restrict(['extension/**/*.ts', 'webview/**/*.ts'], inferenceOnly, toolkitOnly, noAnalysis),
-  restrict(['webview/controls.ts'], noAnalysis),
+  restrict(['extension/**/*.ts', 'webview/**/*.{ts,tsx}'], inferenceOnly, toolkitOnly, noAnalysis),
+  restrict(['webview/controls.tsx'], noAnalysis),
 );

@@ -1,4 +1,4 @@
-// Bundles the extension, the server, the inference process, the CLI, the library and the panel into dist/.
+// Bundles the extension, the server, the inference process, the CLI, the library and the pages into dist/.
 import { constants, cpSync, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
@@ -25,10 +25,10 @@ await Promise.all([
   }),
   build({
     absWorkingDir: root,
-    entryPoints: [
-      { in: 'webview/main.ts', out: 'panel' },
-      { in: 'webview/panel.css', out: 'panel' },
-    ],
+    // Each folder of webview/ is a page, and gives a script and a style sheet of its name.
+    entryPoints: readdirSync(path.join(root, 'webview'), { withFileTypes: true })
+      .filter((entry) => entry.isDirectory())
+      .map(({ name }) => ({ in: `webview/${name}/main.tsx`, out: name })),
     outdir: dist,
     bundle: true,
     minify: true,
@@ -37,14 +37,14 @@ await Promise.all([
   }),
 ]);
 await writeLexicon(dist);
-await writeConfigSchema();
+await writeJsonSchemas();
 copyNativePackages();
 
-async function writeConfigSchema() {
-  const outfile = path.join(dist, 'configSchema.js');
-  await build({ ...nodeBundle, entryPoints: ['server/workspace/configSchema.ts'], outfile });
-  const schema = createRequire(import.meta.url)(outfile).jsonSchema();
-  writeFileSync(path.join(dist, 'flipword.schema.json'), JSON.stringify(schema));
+async function writeJsonSchemas() {
+  const outfile = path.join(dist, 'jsonSchemas.js');
+  await build({ ...nodeBundle, entryPoints: ['server/workspace/jsonSchemas.ts'], outfile });
+  for (const [name, schema] of Object.entries(createRequire(import.meta.url)(outfile).JSON_SCHEMAS))
+    writeFileSync(path.join(dist, name.replace(/json$/, 'schema.json')), JSON.stringify(schema));
 }
 
 /** Native code cannot be bundled, so dist/ gets these packages with this platform's binaries alone. */

@@ -9,7 +9,6 @@ import {
   boundModel,
   columnsOf,
   type Config,
-  CONFIG_NAME,
   examinerOptionsOf,
   findConfig,
   parseConfig,
@@ -18,6 +17,7 @@ import {
   resolveModel,
 } from '../workspace/config';
 import type { ExaminerOptions } from '../workspace/examiner';
+import { CONFIG_NAME } from '../workspace/fileNames';
 import type { BindParams } from './protocol';
 import { fileOf } from './uris';
 

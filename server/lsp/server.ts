@@ -14,7 +14,7 @@ import { isDataFile } from '../documents/dataSet';
 import { exampleAt } from '../documents/selection';
 import { Language } from '../language/language';
 import { ModelRegistry } from '../models/registry';
-import { CONFIG_NAME } from '../workspace/config';
+import { CONFIG_NAME } from '../workspace/fileNames';
 import { Examiner } from '../workspace/examiner';
 import { Approvals } from './approvals';
 import { BackgroundModels } from './backgroundModels';

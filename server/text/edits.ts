@@ -44,3 +44,48 @@ export function describeKinds({ edits, validity }: Variant & { validity?: number
   const kinds = [...new Set(edits.map(({ kind }) => kind))].join(', ');
   return validity === undefined ? kinds : `${kinds}; validity ${percent(validity)}`;
 }
+
+/** How much unchanged text a diff keeps on each side of an edit. */
+const CONTEXT_CHARACTERS = 70;
+
+/** The pieces of a diff for reading, with long unchanged stretches cut short. */
+export function diffOf(
+  original: string,
+  edits: readonly Edit[],
+): { change?: 'removed' | 'added'; text: string }[] {
+  const pieces = splitAt(original, edits);
+  return pieces
+    .flatMap(({ text, span }, index) =>
+      span
+        ? [
+            { change: 'removed' as const, text },
+            { change: 'added' as const, text: span.replacement },
+          ]
+        : [
+            {
+              text: shortened(text, {
+                keepsStart: index > 0 || edits.length === 0,
+                keepsEnd: index < pieces.length - 1,
+              }),
+            },
+          ],
+    )
+    .filter(({ text }) => text);
+}
+
+function shortened(
+  text: string,
+  { keepsStart, keepsEnd }: { keepsStart: boolean; keepsEnd: boolean },
+): string {
+  const characters = Array.from(text);
+  if (characters.length <= 2 * CONTEXT_CHARACTERS) return text;
+  const start = characters
+    .slice(0, CONTEXT_CHARACTERS)
+    .join('')
+    .replace(/\s\S*$/, ' ');
+  const end = characters
+    .slice(-CONTEXT_CHARACTERS)
+    .join('')
+    .replace(/^\S*\s/, ' ');
+  return `${keepsStart ? start : ''}…${keepsEnd ? end : ''}`;
+}

@@ -1,40 +1,21 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import picomatch from 'picomatch';
 import type { z } from 'zod/mini';
 import type { ColumnChoice } from '../documents/columns';
 import { readTextFile } from '../documents/file';
-import { badInput } from '../errors';
-import { validated } from '../json';
 import type { ModelSettings } from '../models/settings';
 import { locateModel, type ModelSource } from '../models/source';
 import { expandHome } from '../runtime/hub/environment';
 import { type Binding, configSchema, type ModelEntry } from './configSchema';
 import type { ExaminerOptions } from './examiner';
-
-export const CONFIG_NAME = 'flipword.json';
+import { CONFIG_NAME } from './fileNames';
+import { parseProjectFile } from './projectFile';
 
 export type Config = z.infer<typeof configSchema> & { file: string };
 
 export function parseConfig(text: string, file: string): Config {
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [error] = errors;
-  if (error) {
-    const line = text.slice(0, error.offset).split('\n').length;
-    throw badInput(
-      `${file} is not valid JSON (${printParseErrorCode(error.error)} on line ${line}). Correct that line.`,
-    );
-  }
-  return {
-    ...validated(
-      configSchema,
-      value ?? {},
-      (fault) => `${file} has a mistake (${fault}). Correct that entry.`,
-    ),
-    file,
-  };
+  return { ...parseProjectFile(configSchema, text, file), file };
 }
 
 /** The nearest flipword.json in `folder` or above it. */

@@ -2,6 +2,7 @@ import { z } from 'zod/mini';
 import { KINDS } from '../attack/kinds';
 import { described, name } from '../json';
 import { settingsSchema } from '../models/settings';
+import { formatVersion } from './projectFile';
 
 export const CONFIG_VERSION = 1;
 
@@ -32,10 +33,7 @@ const binding = z.strictObject({
 
 export const configSchema = z.strictObject({
   $schema: z.optional(z.string()),
-  version: described(
-    z.literal(CONFIG_VERSION, { error: 'this format needs a newer Flipword' }),
-    'The format of this file.',
-  ),
+  version: formatVersion(CONFIG_VERSION),
   models: z._default(
     described(z.record(z.string(), model), 'Short names for models. --model takes them too.'),
     {},
@@ -48,9 +46,3 @@ export const configSchema = z.strictObject({
 
 export type ModelEntry = z.infer<typeof model>;
 export type Binding = z.infer<typeof binding>;
-
-/** What editors complete flipword.json from. The build writes it out. */
-export function jsonSchema(): object {
-  const schema = z.toJSONSchema(configSchema, { io: 'input', target: 'draft-7' });
-  return { ...schema, title: 'flipword.json', allowComments: true, allowTrailingCommas: true };
-}

@@ -1,5 +1,5 @@
-import type { Distribution } from '../server/lsp/panelState';
-import { plural } from '../server/numbers';
+import type { Distribution } from '../../server/lsp/panelState';
+import { plural } from '../../server/numbers';
 import { button } from './controls';
 import { type Child, element, note } from './dom';
 

@@ -1,6 +1,6 @@
-import type { TypoSensitivity, WordSensitivity } from '../server/analyses/typoSensitivity';
-import { percent, plural, sum } from '../server/numbers';
-import { splitAt } from '../server/text/spans';
+import type { TypoSensitivity, WordSensitivity } from '../../server/analyses/typoSensitivity';
+import { percent, plural, sum } from '../../server/numbers';
+import { splitAt } from '../../server/text/spans';
 import { type Child, element, note, quotation } from './dom';
 
 export function heatMapView(text: string, { words, flipRate }: TypoSensitivity): Child[] {

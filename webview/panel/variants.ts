@@ -1,8 +1,8 @@
-import type { Flip } from '../server/attack/driver';
-import type { PanelState } from '../server/lsp/panelState';
-import { plural } from '../server/numbers';
-import { describeKinds } from '../server/text/edits';
-import { splitAt } from '../server/text/spans';
+import type { Flip } from '../../server/attack/driver';
+import type { PanelState } from '../../server/lsp/panelState';
+import { plural } from '../../server/numbers';
+import { describeKinds } from '../../server/text/edits';
+import { splitAt } from '../../server/text/spans';
 import { button } from './controls';
 import { type Child, element, note, quotation } from './dom';
 import { predictionView } from './prediction';

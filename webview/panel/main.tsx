@@ -1,4 +1,5 @@
-import type { PanelAction, PanelState } from '../server/lsp/panelState';
+import './panel.css';
+import type { PanelAction, PanelState } from '../../server/lsp/panelState';
 import { button } from './controls';
 import { distributionView } from './distribution';
 import { element, note, quotation, section } from './dom';

@@ -1,5 +1,5 @@
-import type { Prediction } from '../server/models/prediction';
-import { scoreOf } from '../server/numbers';
+import type { Prediction } from '../../server/models/prediction';
+import { scoreOf } from '../../server/numbers';
 import { element } from './dom';
 
 export function predictionView({ prediction, scores }: Prediction): HTMLElement {

@@ -1,0 +1,35 @@
+import type { ComponentChildren } from 'preact';
+import type { Prediction } from '../server/models/prediction';
+import { scoreOf } from '../server/numbers';
+import { diffOf, type Variant } from '../server/text/edits';
+
+/** Users' text, which may run right to left. */
+export function Quotation({ children }: { children: ComponentChildren }) {
+  return (
+    <p class="text" dir="auto">
+      {children}
+    </p>
+  );
+}
+
+export function Note({ children }: { children: ComponentChildren }) {
+  return <p class="note">{children}</p>;
+}
+
+export function Answer({ prediction, scores }: Prediction) {
+  return (
+    <span class="prediction">
+      <strong>{prediction}</strong> {scoreOf(prediction, scores)}
+    </span>
+  );
+}
+
+export function Diff({ original, edits }: { original: string } & Pick<Variant, 'edits'>) {
+  return (
+    <Quotation>
+      {diffOf(original, edits).map(({ change, text }) =>
+        change === 'removed' ? <del>{text}</del> : change === 'added' ? <ins>{text}</ins> : text,
+      )}
+    </Quotation>
+  );
+}
