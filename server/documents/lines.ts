@@ -37,6 +37,13 @@ export function linePrefix(source: string, offset: number): string {
   return source.slice(start, offset);
 }
 
+/** The line that holds `offset`, without its ending. */
+export function lineAround(source: string, offset: number): Line {
+  const start = offset - linePrefix(source, offset).length;
+  const [text = ''] = source.slice(start).split(/[\r\n]/, 1);
+  return { text, start, end: start + text.length };
+}
+
 /** From 1. */
 export function lineNumberAt(source: string, offset: number): number {
   return countOf(source.slice(0, offset), newlineOf(source)) + 1;

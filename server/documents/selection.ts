@@ -2,6 +2,7 @@ import { badInput } from '../errors';
 import { contains, overlaps, type Span } from '../text/spans';
 import { shifted } from './cells';
 import { cellOf, type DataSet, type Example, locate, looseExample } from './dataSet';
+import type { Entity } from './records';
 
 /**
  * What the user means by a cursor or a selection: the row there, or the part of its text that is selected.
@@ -60,12 +61,17 @@ function partOf(source: string, example: Example, selection: Span): Example {
   if (!text.trim() && /\p{L}\S* +\S*\p{L}/u.test(selected))
     return looseExample(selected, null, selection.start);
   if (!text.trim() || text.trim() === example.text.trim()) return example;
-  const entities = example.entities
-    ?.filter((entity) => overlaps(entity, part))
-    .map(({ type, start, end }) =>
-      shifted({ type, start: Math.max(start, part.start), end: Math.min(end, part.end) }, -part.start),
-    );
+  const entities = example.entities && entitiesWithin(example.entities, part);
   const fields = example.pair ? { ...example.fields, [example.field]: text } : example.fields;
   // The row's label describes the whole text, so a part has none.
   return { ...example, text, fields, entities, label: null, partOf: example.text, partStart: part.start };
+}
+
+/** What falls in a part of the text, counted from the part's start. */
+export function entitiesWithin(entities: Entity[], part: Span): Entity[] {
+  return entities
+    .filter((entity) => overlaps(entity, part))
+    .map(({ type, start, end }) =>
+      shifted({ type, start: Math.max(start, part.start), end: Math.min(end, part.end) }, -part.start),
+    );
 }
