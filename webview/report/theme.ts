@@ -1,0 +1,32 @@
+import { useEffect, useState } from 'preact/hooks';
+
+export type Theme = Record<'text' | 'faint' | 'lines' | 'accent' | 'surface' | 'font', string>;
+
+/** The style sheet's colours, for a canvas, which cannot follow a variable by itself. */
+export function useTheme(): Theme {
+  const [theme, setTheme] = useState(currentTheme);
+  useEffect(() => {
+    // VS Code sets the variables on the root, and the kind of theme on the body.
+    const observer = new MutationObserver(() => {
+      setTheme(currentTheme());
+    });
+    for (const element of [document.documentElement, document.body])
+      observer.observe(element, { attributeFilter: ['style', 'class'] });
+    return () => {
+      observer.disconnect();
+    };
+  }, []);
+  return theme;
+}
+
+function currentTheme(): Theme {
+  const style = getComputedStyle(document.body);
+  return {
+    text: style.color,
+    faint: style.getPropertyValue('--faint'),
+    lines: style.getPropertyValue('--lines'),
+    accent: style.getPropertyValue('--accent'),
+    surface: style.getPropertyValue('--surface'),
+    font: style.fontFamily,
+  };
+}
