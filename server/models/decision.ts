@@ -52,8 +52,9 @@ export function withDecision(bare: Model, given: Decision, fileLabels: () => str
 /** An answer that the user named: a label, or something else that the model's decision can come to. */
 export function answerNamed(model: Model, name: string): string {
   const { thresholds, abstainBelow } = model.decision ?? {};
+  const isEveryLabelBarred = thresholds && model.labels.every((label) => Object.hasOwn(thresholds, label));
   const others = {
-    'single-label': (thresholds ?? abstainBelow) === undefined ? [] : [ABSTAIN],
+    'single-label': abstainBelow !== undefined || isEveryLabelBarred ? [ABSTAIN] : [],
     'multi-label': [NONE],
     regression: thresholds ? [NONE] : Object.keys(MOVES),
   };
