@@ -16,4 +16,6 @@ export { type Host, ModelRegistry } from './models/registry';
 export type { ModelSettings } from './models/settings';
 export { DEMONSTRATION_MODEL, locateModel } from './models/source';
 export type { Edit } from './text/edits';
+export { type CaseResult, runCases } from './workspace/caseRunner';
+export { clearKnownFailures, readCases } from './workspace/cases';
 export { Examiner } from './workspace/examiner';

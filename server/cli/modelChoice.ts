@@ -89,7 +89,7 @@ export function chooseModel(
   return { source, isDemonstration: !chosen };
 }
 
-function settingsOf({ threshold, header, ...flags }: ModelFlags): ModelSettings {
+export function settingsOf({ threshold, header, ...flags }: ModelFlags): ModelSettings {
   const thresholds =
     threshold &&
     Object.fromEntries(Object.entries(threshold).map(([label, score]) => [label, Number(score)]));

@@ -11,6 +11,7 @@ import { commaList, printingCommand, twoNames, vectorsOption, wholeNumberFrom } 
 import { attackReport, checkReport, predictReport, typosReport } from './reports';
 import { printRows } from './rows';
 import { runOnModel } from './run';
+import { addTestCommand } from './testCommand';
 
 /** Enough rows at once to fill batches, with one query each, a dozen or hundreds. */
 const PREDICTING_AT_ONCE = 512;
@@ -144,6 +145,7 @@ export function createProgram(signal: AbortSignal) {
     printRows(file, options, signal),
   );
 
+  addTestCommand(program, signal);
   addLanguageCommands(program, signal);
   return program;
 }

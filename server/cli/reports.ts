@@ -150,7 +150,7 @@ export const checkReport: Report<{ findings: Finding[] }> = {
     `${plural(results.flatMap(({ findings }) => findings).length, 'finding')} in ${plural(results.length, 'row')}.`,
 };
 
-function heading({ colours, place }: Page, ...parts: string[]): string {
+export function heading({ colours, place }: Page, ...parts: string[]): string {
   return [place && colours.dim(printable(place)), ...parts].filter(Boolean).join('  ');
 }
 
@@ -164,7 +164,7 @@ function labelled({ label }: Example): string {
 }
 
 /** The start of a text, with `marked` spans painted. */
-function excerpt(
+export function excerpt(
   text: string,
   marked: readonly Span[] = [],
   paint: (word: string) => string = String,

@@ -2,7 +2,7 @@ import { SingleBar } from 'cli-progress';
 import prettyBytes from 'pretty-bytes';
 import type { DownloadHandler } from '../runtime/hub/download';
 
-export const ExitStatus = { done: 0, badInput: 2, failure: 3, interrupted: 130 } as const;
+export const ExitStatus = { done: 0, notPassed: 1, badInput: 2, failure: 3, interrupted: 130 } as const;
 
 /** Users' text on one line, with nothing that a terminal would obey. */
 export function printable(text: string): string {

@@ -36,6 +36,8 @@ export const Priority = { cursor: 0, visible: 1, background: 2 } as const;
 export interface Scheduling {
   priority?: number;
   signal?: AbortSignal;
+  /** Asks a command or an endpoint again what it has answered before, since it may have changed unseen. */
+  isFresh?: boolean;
 }
 
 export interface QueryOptions extends Scheduling {

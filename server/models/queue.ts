@@ -61,11 +61,14 @@ export class BatchQueue<Input, Output extends object> {
     });
   }
 
-  async run(jobs: Job<Input>[], { priority = Priority.cursor, signal }: Scheduling): Promise<Output[]> {
+  async run(
+    jobs: Job<Input>[],
+    { priority = Priority.cursor, signal, isFresh }: Scheduling,
+  ): Promise<Output[]> {
     signal?.throwIfAborted();
     const outputs = jobs.map(
       async (job) =>
-        this.outputs.get(job.key) ??
+        (isFresh ? undefined : this.outputs.get(job.key)) ??
         new Promise<Output>((resolve, reject) => {
           const entry = this.pending.get(job.key) ?? { ...job, waiters: [] };
           entry.waiters.push({ priority, signal, resolve, reject });

@@ -20,10 +20,15 @@ export function parseConfig(text: string, file: string): Config {
 
 /** The nearest flipword.json in `folder` or above it. */
 export function findConfig(folder: string): Config | undefined {
-  const file = path.resolve(folder, CONFIG_NAME);
-  if (existsSync(file)) return parseConfig(readTextFile(file), file);
+  const file = nearestFile(folder, CONFIG_NAME);
+  return file === undefined ? undefined : parseConfig(readTextFile(file), file);
+}
+
+export function nearestFile(folder: string, name: string): string | undefined {
+  const file = path.resolve(folder, name);
+  if (existsSync(file)) return file;
   const parent = path.resolve(folder, '..');
-  return parent === path.resolve(folder) ? undefined : findConfig(parent);
+  return parent === path.resolve(folder) ? undefined : nearestFile(parent, name);
 }
 
 /** How flipword.json writes a path: from its own folder, with forward slashes. */

@@ -72,10 +72,10 @@ export async function openExternalModel(
     cacheKey: version ? hashOf([identity, settings]) : randomUUID(),
     deterministic: version !== undefined,
     readSpan: ({ text }) => Promise.resolve({ start: 0, end: text.length }),
-    async predict(texts, { subject, priority, signal } = {}) {
+    async predict(texts, { subject, priority, signal, isFresh } = {}) {
       const answers = await queue.run(
         texts.map((text) => jobOf(inputOf(text, subject))),
-        { priority, signal },
+        { priority, signal, isFresh },
       );
       return answers.map((answer) => reader.read(answer));
     },

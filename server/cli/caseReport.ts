@@ -1,0 +1,42 @@
+// How `flipword test` prints its results.
+import { plural } from '../numbers';
+import type { CaseResult } from '../workspace/caseRunner';
+import type { SavedCase } from '../workspace/caseSchema';
+import { describePrediction } from '../workspace/findings';
+import type { Colours } from './output';
+import { excerpt, heading, type Page } from './reports';
+import { printable } from './terminal';
+
+const STYLES = {
+  failed: { name: 'failed', colour: 'red' },
+  error: { name: 'in error', colour: 'red' },
+  fixed: { name: 'FIXED', colour: 'cyan' },
+  known: { name: 'known to fail', colour: 'yellow' },
+  passed: { name: 'passed', colour: 'green' },
+} as const satisfies Record<CaseResult['outcome'], { name: string; colour: keyof Colours }>;
+
+export function caseJson(row: number, saved: SavedCase, result: CaseResult): string {
+  const { text, before, after, file, expected } = saved;
+  const fields = (before ?? after) ? { before, text, after } : undefined;
+  const answer = { prediction: null, scores: {}, ...result, model: result.model ?? null };
+  return JSON.stringify({ row, text, fields, file, expected, ...answer });
+}
+
+export function caseLines({ text, expected }: SavedCase, result: CaseResult, page: Page): string[] {
+  const { name, colour } = STYLES[result.outcome];
+  const title = heading(page, page.colours[colour](name), excerpt(text));
+  if (result.outcome === 'passed' || result.outcome === 'error') return [title];
+  return [title, printable(`  Expected ${expected}; ${result.model} gives ${describePrediction(result)}.`)];
+}
+
+export function casesSummary(results: CaseResult[], colours: Colours): string[] {
+  const counts = Object.entries(STYLES).flatMap(([outcome, { name, colour }]) => {
+    const count = results.filter((result) => result.outcome === outcome).length;
+    return count > 0 ? colours[colour](`${count.toLocaleString('en')} ${name}`) : [];
+  });
+  const models = [...new Set(results.flatMap(({ model }) => model ?? []))];
+  return [
+    `${plural(results.length, 'case')}: ${counts.join(', ')}.`,
+    ...(models.length > 0 ? [printable(`Model${models.length > 1 ? 's' : ''}: ${models.join(', ')}.`)] : []),
+  ];
+}

@@ -1,0 +1,62 @@
+import { writeFileSync } from 'node:fs';
+import { type Node, parseTree } from 'jsonc-parser';
+import { readTextFile } from '../documents/file';
+import { lineNumberAt } from '../documents/lines';
+import { badInput, defined } from '../errors';
+import type { Span } from '../text/spans';
+import { casesSchema, type SavedCase } from './caseSchema';
+import { parseProjectFile } from './projectFile';
+import { withoutProperties } from './withoutProperties';
+
+export interface Case extends SavedCase {
+  /** The whole entry in the source. */
+  span: Span;
+}
+
+/** `source` is the file's text, where an editor holds a newer one than the disk. */
+export function readCases(file: string, source = readTextFile(file)): Case[] {
+  return entriesOf(file, source).map(({ saved, node }) => ({
+    ...saved,
+    span: { start: node.offset, end: node.offset + node.length },
+  }));
+}
+
+/** What a case asks, wherever it stands in the file and however it is marked. */
+export function identityOf({ text, expected, file, model, original, before, after }: SavedCase): string {
+  return JSON.stringify([text, expected, file, model, original, before, after]);
+}
+
+/** Removes the marks of `fixed`, and says how many. They are looked up afresh, since the file may have been edited. */
+export function clearKnownFailures(file: string, fixed: readonly SavedCase[]): number {
+  const source = readTextFile(file);
+  const identities = new Set(fixed.map(identityOf));
+  const marks = entriesOf(file, source)
+    .filter(({ saved }) => saved.knownFailure && identities.has(identityOf(saved)))
+    .map(({ node }) => defined(propertyOf(node, 'knownFailure')));
+  if (marks.length > 0) writeFileSync(file, withoutProperties(source, marks));
+  return marks.length;
+}
+
+function entriesOf(file: string, source: string): { saved: SavedCase; node: Node }[] {
+  const { cases } = parseProjectFile(casesSchema, source, file);
+  const root = parseTree(source);
+  const nodes = propertyOf(root, 'cases')?.children?.[1]?.children ?? [];
+  // A careless merge leaves these, and the later would silently hide the earlier.
+  for (const object of [root, ...nodes]) {
+    const repeat = object?.children?.find((property) => propertyOf(object, keyOf(property)) !== property);
+    if (repeat) {
+      throw badInput(
+        `${file} has a second "${keyOf(repeat)}" on line ${lineNumberAt(source, repeat.offset)}. Keep one of them.`,
+      );
+    }
+  }
+  return cases.map((saved, index) => ({ saved, node: defined(nodes[index]) }));
+}
+
+function propertyOf(object: Node | undefined, key: string): Node | undefined {
+  return object?.children?.find((property) => keyOf(property) === key);
+}
+
+function keyOf(property: Node): string {
+  return String(property.children?.[0]?.value);
+}
