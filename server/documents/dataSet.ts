@@ -73,8 +73,9 @@ export function parseDataSet(source: string, fileName: string, choice: ColumnCho
     return dataSetOf(source, table.records, { ...outlineOf(table, fileName, choice), readAs });
   }
   const head = headOf(source);
-  const { outline, records, split } = readHead(head, reader.lines, fileName, choice);
-  return dataSetOf(source, head === source ? records : split(source, true).records, { ...outline, readAs });
+  const { outline, records, newSplitter } = readHead(head, reader.lines, fileName, choice);
+  const all = head === source ? records : newSplitter()(source, true).records;
+  return dataSetOf(source, all, { ...outline, readAs });
 }
 
 export function readHead(head: string, read: LineReader, fileName: string, choice: ColumnChoice) {
@@ -83,7 +84,7 @@ export function readHead(head: string, read: LineReader, fileName: string, choic
   return {
     outline: outlineOf({ ...layout, records }, fileName, choice),
     records,
-    split: layout.newSplitter(),
+    newSplitter: layout.newSplitter,
   };
 }
 

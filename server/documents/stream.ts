@@ -25,7 +25,8 @@ export async function* streamRows(
     yield { ...(await readDataSet(file, choice)), firstLine: 0 };
     return;
   }
-  const { outline, split } = inFile(file, () => readHead(headOf(start), reader.lines, file, choice));
+  const { outline, newSplitter } = inFile(file, () => readHead(headOf(start), reader.lines, file, choice));
+  const split = newSplitter();
   const newline = newlineOf(start);
 
   let unread = '';
