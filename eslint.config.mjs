@@ -48,6 +48,11 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: { '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }] },
   },
+  // A page's handlers are one call each.
+  {
+    files: ['webview/**/*.tsx'],
+    rules: { '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }] },
+  },
   LAYERS.map((layer) => restrict([`server/${layer}/**/*.ts`], laterLayers(layer), inferenceOnly)),
   restrict(['server/runtime/inference/*.ts'], laterLayers('runtime')),
   restrict(['extension/**/*.ts', 'webview/**/*.{ts,tsx}'], inferenceOnly, toolkitOnly, noAnalysis),

@@ -1,5 +1,4 @@
-import { CancellationTokenSource } from 'vscode-languageserver-protocol/node';
-import { AttackRequest, BindRequest, PanelNotification } from '../server/lsp/protocol';
+import { AttackRequest, BindRequest, PanelNotification, StopNotification } from '../server/lsp/protocol';
 import { DEMONSTRATION_MODEL } from '../server/models/source';
 import { startLanguageServer } from './lspClient';
 
@@ -11,20 +10,23 @@ export async function firstVariantTimes(texts: string[]): Promise<number[]> {
   const { connection, stop } = await startLanguageServer();
   const uri = 'untitled:bench';
   const range = { start: { line: 0, character: 0 }, end: { line: 1, character: 0 } };
+  const attack = (text: string) => {
+    const source = { text, languageId: 'plaintext', selection: { start: 0, end: text.length } };
+    return connection.sendRequest(AttackRequest, { subject: { uri, range, source } });
+  };
   await connection.sendRequest(BindRequest, { uri, changes: { model: DEMONSTRATION_MODEL } });
-  await connection.sendRequest(AttackRequest, { uri, range, selectedText: 'This sentence loads the model.' });
+  await attack('This sentence loads the model.');
 
   const times: number[] = [];
-  for (const selectedText of texts) {
-    const cancellation = new CancellationTokenSource();
+  for (const text of texts) {
     const started = performance.now();
     const listener = connection.onNotification(PanelNotification, ({ variants, result }) => {
-      if (cancellation.token.isCancellationRequested) return;
       if (variants.length > 0) times.push(performance.now() - started);
-      if (variants.length > 0 || result) cancellation.cancel();
+      if (variants.length === 0 && !result) return;
+      listener.dispose();
+      void connection.sendNotification(StopNotification);
     });
-    await connection.sendRequest(AttackRequest, { uri, range, selectedText }, cancellation.token);
-    listener.dispose();
+    await attack(text);
   }
   stop();
   return times;

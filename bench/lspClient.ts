@@ -5,9 +5,13 @@ import {
   InitializeRequest,
 } from 'vscode-languageserver-protocol/node';
 import { builtFile } from '../server/installation';
+import type { InitializationOptions } from '../server/lsp/protocol';
 
 /** The built language server, driven as an editor drives it. */
-export async function startLanguageServer(env: NodeJS.ProcessEnv = {}) {
+export async function startLanguageServer(
+  env: NodeJS.ProcessEnv = {},
+  initializationOptions?: InitializationOptions,
+) {
   const child = spawn(process.execPath, [builtFile('server.js'), '--stdio'], {
     env: { ...process.env, ...env },
     stdio: ['pipe', 'pipe', 'inherit'],
@@ -19,6 +23,7 @@ export async function startLanguageServer(env: NodeJS.ProcessEnv = {}) {
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- the protocol still requires it
     rootUri: null,
     capabilities: {},
+    initializationOptions,
   });
   await connection.sendNotification(InitializedNotification.type, {});
   const stop = () => {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
-import { type BindParams, BindRequest, VIEW_SCHEME } from '../server/lsp/protocol';
+import { type BindParams, BindRequest, CELL_SCHEME, VIEW_SCHEME } from '../server/lsp/protocol';
 
 export interface Choice<T> extends vscode.QuickPickItem {
   value: T;
@@ -21,7 +21,9 @@ export async function bind(
   document: vscode.Uri,
   changes: BindParams['changes'],
 ): Promise<boolean> {
-  const onDisk = document.scheme === VIEW_SCHEME ? document.with({ scheme: 'file' }) : document;
+  const onDisk = [VIEW_SCHEME, CELL_SCHEME].includes(document.scheme)
+    ? vscode.Uri.file(document.path)
+    : document;
   const workspaceFolder = vscode.workspace.getWorkspaceFolder(onDisk)?.uri.fsPath;
   return vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: 'Flipword: opening the model' },

@@ -1,7 +1,18 @@
 import * as vscode from 'vscode';
-import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
+import {
+  DidChangeConfigurationNotification,
+  LanguageClient,
+  TransportKind,
+} from 'vscode-languageclient/node';
 import { TEXT_EXTENSIONS } from '../server/documents/extensions';
-import { type InitializationOptions, VIEW_SCHEME, ViewportNotification } from '../server/lsp/protocol';
+import {
+  type Activity,
+  ActivityNotification,
+  type InitializationOptions,
+  VIEW_SCHEME,
+  ViewportNotification,
+} from '../server/lsp/protocol';
+import { CONFIG_NAME } from '../server/workspace/fileNames';
 import { handleApprovals, storedApprovals } from './approvals';
 import { handleDownloads } from './downloads';
 import { handleKeys } from './keys';
@@ -13,16 +24,24 @@ const DATA_FILES = [
 ];
 /** Nearly every project has these, and few of them are data. */
 const MOSTLY_SETTINGS = /\.(json|ya?ml)$/i;
+const ACTIVITY = 'activity';
 
-/** Owns the language client, which starts when a data file is shown or a command needs it. */
+/** Whether the server is sent this document. */
+export function mayBeData(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(DATA_FILES, document) > 0;
+}
+
+/** Owns the language client, which starts in a trusted workspace when a data file is shown or a command needs it. */
 export class Client {
   readonly languageClient: LanguageClient;
   private readonly isConfigured = vscode.workspace
-    .findFiles('**/flipword.json', '**/node_modules/**', 1)
+    .findFiles(`**/${CONFIG_NAME}`, '**/node_modules/**', 1)
     .then(({ length }) => length > 0);
 
-  constructor(context: vscode.ExtensionContext) {
-    const configWatcher = vscode.workspace.createFileSystemWatcher('**/flipword.json');
+  constructor(private readonly context: vscode.ExtensionContext) {
+    const configWatcher = vscode.workspace.createFileSystemWatcher(`**/${CONFIG_NAME}`);
+    const outputChannel = vscode.window.createOutputChannel('Flipword', { log: true });
+    const settings = () => vscode.workspace.getConfiguration().get('flipword');
     this.languageClient = new LanguageClient(
       'flipword',
       'Flipword',
@@ -33,27 +52,62 @@ export class Client {
       },
       {
         documentSelector: DATA_FILES,
+        outputChannel,
         synchronize: { fileEvents: configWatcher },
-        initializationOptions: (): InitializationOptions => ({ approvals: storedApprovals(context) }),
+        initializationOptions: (): InitializationOptions => ({
+          approvals: storedApprovals(context),
+          activity: this.activity,
+          settings: settings(),
+        }),
       },
     );
-    const reportAll = (editors: readonly vscode.TextEditor[]) => {
-      for (const editor of editors) void this.reportViewport(editor);
+    const reportAll = () => {
+      for (const editor of vscode.window.visibleTextEditors) void this.reportViewport(editor);
     };
     context.subscriptions.push(
       configWatcher,
+      outputChannel,
       ...handleDownloads(this.languageClient),
       handleApprovals(context, this.languageClient),
       handleKeys(context, this.languageClient),
+      vscode.workspace.onDidGrantWorkspaceTrust(reportAll),
       vscode.window.onDidChangeVisibleTextEditors(reportAll),
       vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => this.reportViewport(textEditor)),
+      vscode.workspace.onDidChangeConfiguration(async (change) => {
+        if (!change.affectsConfiguration('flipword') || this.languageClient.needsStart()) return;
+        await this.languageClient.sendNotification(DidChangeConfigurationNotification.type, {
+          settings: { flipword: settings() },
+        });
+      }),
     );
-    reportAll(vscode.window.visibleTextEditors);
+    reportAll();
+  }
+
+  /** It is kept in VS Code's own storage, so nothing in a workspace can start the models. */
+  get activity(): Activity {
+    return this.context.workspaceState.get(ACTIVITY, 'unasked');
+  }
+
+  async setActivity(activity: Activity): Promise<void> {
+    const client = await this.started();
+    await this.context.workspaceState.update(ACTIVITY, activity);
+    await client.sendNotification(ActivityNotification, { activity });
   }
 
   async started(): Promise<LanguageClient> {
+    if (!vscode.workspace.isTrusted) {
+      throw new Error(
+        'Flipword loads the model files that a workspace names, so it needs a trusted one. Choose Workspaces: Manage Workspace Trust.',
+      );
+    }
     await this.languageClient.start();
     return this.languageClient;
+  }
+
+  /** For a command that uses a model. From then on, this workspace's files are checked as they are shown. */
+  async asked(): Promise<LanguageClient> {
+    if (this.activity === 'unasked') await this.setActivity('on');
+    return this.started();
   }
 
   async stop(): Promise<void> {
@@ -62,7 +116,7 @@ export class Client {
 
   private async reportViewport({ document, visibleRanges }: vscode.TextEditor): Promise<void> {
     const [first, last] = [visibleRanges[0], visibleRanges.at(-1)];
-    if (!first || !last || !vscode.languages.match(DATA_FILES, document)) return;
+    if (!first || !last || !mayBeData(document) || !vscode.workspace.isTrusted) return;
     if (
       MOSTLY_SETTINGS.test(document.uri.path) &&
       this.languageClient.needsStart() &&

@@ -1,45 +1,80 @@
 import * as vscode from 'vscode';
 import type { LanguageClient, Range } from 'vscode-languageclient/node';
-import { Commands, FileSetUpRequest, OpenModelRequest, ReapproveRequest } from '../server/lsp/protocol';
+import {
+  Commands,
+  FileSetUpRequest,
+  type FixParams,
+  OpenHelpersRequest,
+  OpenModelRequest,
+  ReapproveRequest,
+} from '../server/lsp/protocol';
 import { forgetApprovals } from './approvals';
-import { Attacks } from './attacks';
 import { Client } from './client';
 import { chooseModel, configure, mapLabels } from './configure';
+import { applyFix, undoFix } from './fixes';
 import { setKey } from './keys';
 import { showingErrors } from './messages';
+import { Panel } from './panel';
+import { Reports, scan } from './report';
+import { openSample } from './sample';
+import { Status } from './status';
+import { TestExplorer } from './testExplorer';
 import { TextViews } from './textView';
 
 let activeClient: Client | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const client = (activeClient = new Client(context));
-  const attacks = new Attacks(context, client);
+  const panel = new Panel(context, client);
+  const status = new Status(context, client);
+  const reports = new Reports(context, client, status);
   const textViews = new TextViews(context, client);
+  new TestExplorer(context, client);
 
-  // A lens passes its document's URI as a string. A menu or the palette means the active editor.
+  // A lens passes its document's URI as a string. A menu or the palette means the editor in use.
   const documentOf = async (uri: unknown) =>
     typeof uri === 'string'
       ? vscode.workspace.openTextDocument(vscode.Uri.parse(uri))
-      : activeEditor().document;
+      : editorInUse().document;
 
   const onDocument =
-    (command: (client: LanguageClient, document: vscode.Uri) => Promise<unknown>) => async (uri: unknown) =>
-      command(await client.started(), (await documentOf(uri)).uri);
+    (command: (client: LanguageClient, document: vscode.Uri) => Promise<unknown>) => async (uri: unknown) => {
+      const document = await documentOf(uri);
+      return command(await client.asked(), document.uri);
+    };
 
-  const commands: Record<string, (uri?: unknown, range?: Range) => Promise<unknown>> = {
+  const commands: Record<
+    (typeof Commands)[keyof typeof Commands],
+    (first?: unknown, range?: Range) => unknown
+  > = {
     [Commands.attack]: async (uri, range) =>
-      attacks.attack(
+      panel.attack(
         await documentOf(uri),
         typeof uri === 'string' && range
           ? client.languageClient.protocol2CodeConverter.asRange(range)
-          : activeEditor().selection,
+          : editorInUse().selection,
       ),
+    [Commands.pin]: panel.pin.bind(panel, true),
+    [Commands.unpin]: panel.pin.bind(panel, false),
+    [Commands.scan]: onDocument((_, uri) => scan(client, uri)),
+    [Commands.stopScan]: onDocument((_, uri) => scan(client, uri, false)),
+    [Commands.report]: onDocument((_, uri) => reports.show(uri)),
+    [Commands.fix]: (params) => applyFix(client, params as FixParams),
+    [Commands.undo]: () => undoFix(client),
+    [Commands.pause]: () => client.setActivity('paused'),
+    [Commands.resume]: () => client.setActivity('on'),
+    [Commands.menu]: () => status.showMenu(),
+    [Commands.showLog]: () => {
+      client.languageClient.outputChannel.show();
+    },
+    [Commands.openSample]: () => openSample(context),
     [Commands.chooseModel]: onDocument(chooseModel),
     [Commands.configure]: onDocument(configure),
     [Commands.mapLabels]: onDocument(mapLabels),
     [Commands.downloadModel]: onDocument((server, uri) =>
       server.sendRequest(OpenModelRequest, { uri: uri.toString() }),
     ),
+    [Commands.downloadWordingModels]: async () => (await client.asked()).sendRequest(OpenHelpersRequest),
     [Commands.approve]: onDocument((server, uri) =>
       server.sendRequest(ReapproveRequest, { uri: uri.toString() }),
     ),
@@ -53,7 +88,8 @@ export function activate(context: vscode.ExtensionContext): void {
     },
   };
   for (const [name, command] of Object.entries(commands)) {
-    context.subscriptions.push(vscode.commands.registerCommand(name, showingErrors(command)));
+    const run = showingErrors(async (...args: Parameters<typeof command>) => await command(...args));
+    context.subscriptions.push(vscode.commands.registerCommand(name, run));
   }
 }
 
@@ -61,8 +97,10 @@ export async function deactivate(): Promise<void> {
   await activeClient?.stop();
 }
 
-function activeEditor(): vscode.TextEditor {
-  const editor = vscode.window.activeTextEditor;
+/** From the walkthrough or a report, that is the one beside it. */
+function editorInUse(): vscode.TextEditor {
+  const editor =
+    vscode.window.activeTextEditor ?? vscode.window.visibleTextEditors.find(({ viewColumn }) => viewColumn);
   if (!editor) throw new Error('No text is open. Open a data file, or select a sentence in any file.');
   return editor;
 }

@@ -22,10 +22,11 @@ const SERVERS: Choice<{ prefix: string; example: string }>[] = [
   },
 ];
 
-/** Asks which model a document goes with. Undefined if the user backs out. */
+/** Asks which model a document goes with. With `passingQuestion`, the answer is not to be saved. Undefined if the user backs out. */
 export async function pickModel(
   document: vscode.Uri,
   { named, demonstration, ownFit }: FileSetUp,
+  passingQuestion?: string,
 ): Promise<string | undefined> {
   const checkpoints = await findCheckpoints();
   const isListed = (name: string) => checkpoints.some(({ label }) => name === `./${label}`);
@@ -38,7 +39,8 @@ export async function pickModel(
     { label: 'Zero-shot', description: "no model yet: goes by the labels' names", value: 'zero-shot' },
   ];
   const choice = await pick(
-    `Which model should Flipword test on ${vscode.workspace.asRelativePath(document.path)}?`,
+    passingQuestion ??
+      `Which model should Flipword test on ${vscode.workspace.asRelativePath(document.path)}?`,
     [
       ...checkpoints,
       ...named
@@ -54,7 +56,7 @@ export async function pickModel(
       },
       { label: 'Endpoint…', value: askForEndpoint },
     ],
-    document.scheme === 'untitled'
+    passingQuestion || document.scheme === 'untitled'
       ? 'The choice lasts until this window closes'
       : 'The choice is saved in flipword.json',
   );

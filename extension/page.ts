@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 
 /** Hosts one of the pages in webview/. It keeps the latest state, which the page asks for each time it loads. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it names the page's half of the contract
 export class Page<State, Action> {
-  state?: State;
+  private state?: State;
   private webview?: vscode.Webview;
 
   constructor(

@@ -1,57 +1,189 @@
-import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import type { PanelAction, PanelState } from '../server/lsp/panelState';
+import { messageOf } from '../server/errors';
+import type { PanelAction, PanelChoices, PanelView } from '../server/lsp/panelState';
+import {
+  type AttackParams,
+  AttackRequest,
+  CELL_SCHEME,
+  Commands,
+  FileSetUpRequest,
+  PanelNotification,
+  type Place,
+  ScoreRequest,
+  StopNotification,
+  VIEW_SCHEME,
+} from '../server/lsp/protocol';
+import { type Client, mayBeData } from './client';
+import { chooseModel } from './configure';
+import { applyFix } from './fixes';
+import { flash, showingErrors } from './messages';
+import { pickModel } from './modelPicker';
+import { Page } from './page';
 
 const VIEW_ID = 'flipword.panel';
+/** After typing, the row's diagnostics get the model first. */
+const FOLLOW_MS = { moved: 200, typed: 800 };
+const FOLLOWED_SCHEMES = ['file', 'untitled', VIEW_SCHEME, CELL_SCHEME];
 
-/** Hosts the side panel. It keeps the latest state, which the page asks for each time it loads. */
+/** The side panel: it follows the cursor unless it is pinned, and passes its buttons on to the server. */
 export class Panel implements vscode.WebviewViewProvider {
+  private readonly page: Page<PanelView, PanelAction>;
   private view?: vscode.WebviewView;
-  private state?: PanelState;
+  private shown: PanelView = { isPinned: false };
+  private choices: PanelChoices = {};
+  private isToBeRevealed = false;
+  private followTimer?: NodeJS.Timeout;
+  private typedAt = 0;
+  private scoring?: vscode.CancellationTokenSource;
 
   constructor(
-    private readonly context: vscode.ExtensionContext,
-    private readonly onAction: (action: Exclude<PanelAction, 'ready'>) => void,
+    context: vscode.ExtensionContext,
+    private readonly client: Client,
   ) {
-    context.subscriptions.push(vscode.window.registerWebviewViewProvider(VIEW_ID, this));
-  }
-
-  show(state: PanelState): void {
-    this.state = state;
-    void this.view?.webview.postMessage(state);
-  }
-
-  /** Leaves the keyboard in the editor. */
-  reveal(): void {
-    if (this.view) this.view.show(true);
-    else void vscode.commands.executeCommand(`${VIEW_ID}.focus`, { preserveFocus: true });
+    this.page = new Page(context, 'panel', showingErrors(this.act.bind(this)));
+    this.update({});
+    context.subscriptions.push(
+      vscode.window.registerWebviewViewProvider(VIEW_ID, this),
+      client.languageClient.onNotification(PanelNotification, (attack) => {
+        this.update({ attack });
+        // Only once the server has something to show, and only once, since the user may move on.
+        if (this.isToBeRevealed) this.reveal();
+        this.isToBeRevealed = false;
+      }),
+      // A cursor that an edit has pushed along has no `kind`.
+      vscode.window.onDidChangeTextEditorSelection(({ kind }) => {
+        if (kind !== undefined) this.follow();
+      }),
+      vscode.window.onDidChangeActiveTextEditor(this.follow.bind(this)),
+      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (contentChanges.length > 0 && document === vscode.window.activeTextEditor?.document)
+          this.typedAt = Date.now();
+      }),
+    );
   }
 
   resolveWebviewView(view: vscode.WebviewView): void {
     this.view = view;
-    const dist = vscode.Uri.joinPath(this.context.extensionUri, 'dist');
-    view.webview.options = { enableScripts: true, localResourceRoots: [dist] };
-    view.webview.html = page(view.webview, dist);
-    view.webview.onDidReceiveMessage((action: PanelAction) => {
-      if (action !== 'ready') this.onAction(action);
-      else if (this.state) this.show(this.state);
-    });
+    this.page.attachTo(view);
     view.onDidDispose(() => (this.view = undefined));
+    if (!this.shown.attack) this.follow();
   }
-}
 
-function page(webview: vscode.Webview, dist: vscode.Uri): string {
-  const nonce = randomUUID();
-  const url = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
-  return `<!doctype html>
-<html lang="en">
-  <head>
-    <meta charset="utf-8">
-    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'">
-    <meta property="csp-nonce" content="${nonce}">
-    <link rel="stylesheet" nonce="${nonce}" href="${url('panel.css')}">
-    <title>Flipword</title>
-  </head>
-  <body><script nonce="${nonce}" src="${url('panel.js')}"></script></body>
-</html>`;
+  async attack(document: vscode.TextDocument, range: vscode.Range): Promise<void> {
+    clearTimeout(this.followTimer);
+    const subject = this.placeOf(document, range);
+    const attack = () => {
+      this.isToBeRevealed = true;
+      return this.send({ subject });
+    };
+    if ((await attack()) === 'needsModel' && (await chooseModel(await this.client.asked(), document.uri)))
+      await attack();
+  }
+
+  pin(isPinned: boolean): void {
+    this.update({ isPinned });
+    void vscode.commands.executeCommand('setContext', 'flipword.isPinned', isPinned);
+    this.follow();
+  }
+
+  private follow(): void {
+    clearTimeout(this.followTimer);
+    const isWanted = () => this.view?.visible && !this.shown.isPinned && this.client.activity === 'on';
+    if (!isWanted() || !vscode.workspace.isTrusted) return;
+    const isTyping = Date.now() - this.typedAt < FOLLOW_MS.moved;
+    if (isTyping && this.shown.attack?.status === 'running') void this.stop();
+    this.followTimer = setTimeout(
+      showingErrors(async () => {
+        const editor = vscode.window.activeTextEditor;
+        if (editor && isWanted() && FOLLOWED_SCHEMES.includes(editor.document.uri.scheme))
+          await this.send({ subject: this.placeOf(editor.document, editor.selection), isFollowing: true });
+      }),
+      isTyping ? FOLLOW_MS.typed : FOLLOW_MS.moved,
+    );
+  }
+
+  private placeOf(document: vscode.TextDocument, range: vscode.Range): Place {
+    const selection = { start: document.offsetAt(range.start), end: document.offsetAt(range.end) };
+    return {
+      uri: document.uri.toString(),
+      range: this.client.languageClient.code2ProtocolConverter.asRange(range),
+      source: mayBeData(document)
+        ? undefined
+        : { text: document.getText(), languageId: document.languageId, selection },
+    };
+  }
+
+  private async send(params: AttackParams = {}) {
+    return (await this.client.asked()).sendRequest(AttackRequest, { ...this.choices, ...params });
+  }
+
+  private stop(): Promise<void> {
+    return this.client.languageClient.sendNotification(StopNotification);
+  }
+
+  private async act(action: PanelAction): Promise<unknown> {
+    const document = () => vscode.Uri.parse(this.shown.attack?.origin.uri ?? '', true);
+    switch (action.type) {
+      case 'openSample':
+        return vscode.commands.executeCommand(Commands.openSample);
+      case 'stop':
+        return this.stop();
+      case 'again':
+        return this.send();
+      case 'download':
+        return this.send({ download: action.download });
+      case 'choose':
+        return this.choose(action.choices);
+      case 'chooseModel':
+        return (await chooseModel(await this.client.asked(), document())) && this.send();
+      case 'compare': {
+        const setUp = await this.client.languageClient.sendRequest(FileSetUpRequest, {
+          uri: document().toString(),
+        });
+        const compareWith = await pickModel(document(), setUp, 'Which model should it be compared with?');
+        return compareWith !== undefined && this.choose({ compareWith });
+      }
+      case 'score':
+        return this.score(action.text);
+      case 'attackText':
+        return this.send({ subject: { text: action.text } });
+      case 'copy':
+        await vscode.env.clipboard.writeText(action.text);
+        flash('Copied the variant.');
+        return undefined;
+      case 'fix':
+        await applyFix(this.client, action);
+        return action.fix.kind === 'notSame' && this.send();
+    }
+  }
+
+  /** An empty choice is none. One that the server refuses is not kept. */
+  private async choose(change: PanelChoices): Promise<void> {
+    const earlier = this.choices;
+    this.choices = Object.fromEntries(Object.entries({ ...earlier, ...change }).filter(([, value]) => value));
+    await this.send().catch((error: unknown) => {
+      this.choices = earlier;
+      throw error;
+    });
+  }
+
+  private async score(text: string): Promise<void> {
+    this.scoring?.cancel();
+    const { token } = (this.scoring = new vscode.CancellationTokenSource());
+    const scratch = await this.client.languageClient.sendRequest(ScoreRequest, { text }, token).then(
+      (answers) => ({ text, answers }),
+      (error: unknown) => ({ text, answers: [], error: messageOf(error) }),
+    );
+    if (!token.isCancellationRequested) this.update({ scratch });
+  }
+
+  private update(change: Partial<PanelView>): void {
+    this.page.show((this.shown = { ...this.shown, ...change }));
+  }
+
+  /** Leaves the keyboard in the editor. */
+  private reveal(): void {
+    if (this.view) this.view.show(true);
+    else void vscode.commands.executeCommand(`${VIEW_ID}.focus`, { preserveFocus: true });
+  }
 }

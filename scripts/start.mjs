@@ -10,8 +10,8 @@ const dataFiles = readdirSync(examples).filter((name) => /\.(csv|jsonl)$/.test(n
 
 for (const name of dataFiles) {
   const file = path.join('examples', name);
-  console.log(`\n$ flipword check ${file}`);
-  const { status } = spawn.sync(process.execPath, ['dist/cli.js', 'check', file], {
+  console.log(`\n$ flipword check ${file} --no-rewordings`);
+  const { status } = spawn.sync(process.execPath, ['dist/cli.js', 'check', file, '--no-rewordings'], {
     cwd: root,
     stdio: 'inherit',
   });

@@ -1,6 +1,7 @@
 // The library.
 export { outOfDistribution, type OutOfDistribution } from './analyses/outOfDistribution';
 export { typoSensitivity, type TypoSensitivity } from './analyses/typoSensitivity';
+export { type Importance, wordImportance } from './analyses/wordImportance';
 export { attack, type AttackOptions, type AttackResult } from './attack/attack';
 export type { Flip } from './attack/driver';
 export { type DataSet, type Example, locate, looseExample, parseDataSet } from './documents/dataSet';

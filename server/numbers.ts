@@ -91,3 +91,8 @@ export function logOddsOf(logProbability: number): number {
 export function sigmoid(logOdds: number): number {
   return 1 / (1 + Math.exp(-logOdds));
 }
+
+/** Whether a sampled share lies more than `errors` standard errors from `share`. */
+export function differsFrom(share: number, hits: number, trials: number, errors: number): boolean {
+  return Math.abs(hits - share * trials) > errors * Math.sqrt(trials * share * (1 - share));
+}

@@ -7,14 +7,16 @@ export async function stored<T>(
   shelf: 'results' | 'vectors',
   key: string,
   compute: () => Promise<T>,
+  stillHolds: (value: T) => boolean = () => true,
 ): Promise<T> {
   const folder = cacheFolder(shelf);
-  try {
-    return deserialize((await cacache.get(folder, key)).data) as T;
-  } catch {
-    const result = await compute();
-    // A full or read-only disk costs only the saving.
-    await cacache.put(folder, key, serialize(result)).catch(() => undefined);
-    return result;
-  }
+  const known = await cacache
+    .get(folder, key)
+    .then(({ data }) => deserialize(data) as T)
+    .catch(() => undefined);
+  if (known !== undefined && stillHolds(known)) return known;
+  const result = await compute();
+  // Nobody waits for the saving, and a full or read-only disk costs only that.
+  cacache.put(folder, key, serialize(result)).catch(() => undefined);
+  return result;
 }

@@ -3,7 +3,6 @@ import { useEffect, useState } from 'preact/hooks';
 const editor = acquireVsCodeApi();
 
 /** A page's link to the extension, which keeps its state and sends it again each time the page loads. */
-// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- they name the page's contract
 export function useHost<State, Action>(): [State | undefined, (action: Action) => void] {
   const [state, setState] = useState<State>();
   useEffect(() => {
@@ -16,6 +15,19 @@ export function useHost<State, Action>(): [State | undefined, (action: Action) =
     state,
     (action) => {
       editor.postMessage(action);
+    },
+  ];
+}
+
+/** Like `useState`, but it outlasts the page, which the editor discards whenever it is hidden. */
+export function useRemembered<T>(name: string, initial: T): [T, (value: T) => void] {
+  const all = () => (editor.getState() ?? {}) as Record<string, T | undefined>;
+  const [value, setValue] = useState(all()[name] ?? initial);
+  return [
+    value,
+    (next) => {
+      editor.setState({ ...all(), [name]: next });
+      setValue(next);
     },
   ];
 }

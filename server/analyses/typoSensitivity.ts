@@ -1,20 +1,29 @@
 import { unreadSpan } from '../attack/attack';
-import { drive } from '../attack/driver';
+import { drive, type Flip } from '../attack/driver';
 import { goalFor } from '../attack/goals';
-import type { Search } from '../attack/parts';
+import type { Search, SearchSpace } from '../attack/parts';
 import { slips as slipStage } from '../attack/recipes';
 import { searchSpace, type Terms } from '../attack/space';
 import { defined } from '../errors';
 import type { Model, Scheduling, Subject } from '../models/model';
 import { type Prediction, predictionOf } from '../models/prediction';
-import { sum } from '../numbers';
-import { overlaps, type Span } from '../text/spans';
+import { differsFrom } from '../numbers';
+import type { Edit } from '../text/edits';
+import type { Span } from '../text/spans';
 
 export const DEFAULT_SLIP_SAMPLE = 300;
+/** With `against`, the rate is tested after this many slips, and after each further batch. */
+const FIRST_TEST = 24;
+const SLIPS_A_TEST = 12;
+const STANDARD_ERRORS = 1.5;
+/** A rate that is undecided when this many flips would be expected is too near to matter. */
+const MAX_EXPECTED_FLIPS = 12;
 
-export interface SensitivitySettings extends Pick<Terms, 'protectedWords'> {
+export interface SensitivitySettings extends Pick<Terms, 'protectedWords' | 'notSame'> {
   /** About how many slips to try. `Infinity` tries them all. */
   sample?: number;
+  /** Stop as soon as the flip rate is clearly over or under this one. Some words may then have no slip tried. */
+  against?: number;
   seed?: number;
 }
 
@@ -27,6 +36,8 @@ export interface TypoSensitivity extends Prediction {
   words: WordSensitivity[];
   /** The share of the tried slips that change the prediction. */
   flipRate: number;
+  /** The slips that flip it, most decided first, and those that do not. */
+  slips: { flipped: Flip[]; held: Edit[] };
   unread?: Span;
 }
 
@@ -34,49 +45,76 @@ export interface TypoSensitivity extends Prediction {
 export async function typoSensitivity(
   model: Model,
   subject: Subject,
-  {
+  options: SensitivitySettings & Scheduling = {},
+): Promise<TypoSensitivity> {
+  const {
     sample = DEFAULT_SLIP_SAMPLE,
+    against,
     seed = 0,
     protectedWords,
-    ...scheduling
-  }: SensitivitySettings & Scheduling = {},
-): Promise<TypoSensitivity> {
+    notSame,
+    priority,
+    signal,
+  } = options;
   const { text } = subject;
   const [[first], read] = await Promise.all([
-    model.predict([text], { ...scheduling, subject }),
+    model.predict([text], { priority, signal, subject }),
     model.readSpan(subject),
   ]);
   const output = defined(first);
-  const space = searchSpace(subject, slipStage, { read, maxEdits: 1, seed, protectedWords });
+  const space = searchSpace(subject, slipStage, { read, maxEdits: 1, seed, protectedWords, notSame });
 
-  // Each word gives the same share of its slips, so the total stands for a uniform sample.
-  const slips = space.words.map((word) => space.editsOf(word));
-  const share = sample / sum(slips.map((edits) => edits.length));
-  const chosen = slips.map((edits) =>
-    space.random.shuffled(edits).slice(0, Math.max(1, Math.round(share * edits.length))),
-  );
+  const tried: Edit[] = [];
+  const held: Edit[] = [];
   const search: Search = function* (_, original) {
-    yield space.extend(original, chosen.flat());
+    const size = Math.min(sample, MAX_EXPECTED_FLIPS / (against ?? 0));
+    const untried = uniformOrder(space)
+      .filter(({ isWordsFirst }, index) => index < size || (isWordsFirst && against === undefined))
+      .map(({ edit }) => edit);
+    for (
+      let batch = against === undefined ? Infinity : FIRST_TEST;
+      untried.length > 0;
+      batch = SLIPS_A_TEST
+    ) {
+      for (const { edits, met } of yield space.extend(original, untried.splice(0, batch))) {
+        tried.push(...edits);
+        if (!met) held.push(...edits);
+      }
+      if (differsFrom(against ?? 0, tried.length - held.length, tried.length, STANDARD_ERRORS)) return;
+    }
   };
   const goal = goalFor(model, output);
-  const limits = { shrinks: false, wanted: Infinity, budget: Infinity };
-  const { flips = [], queries = 1 } = goal
-    ? await drive({ model, subject, output, goal, search, space, ...limits, ...scheduling })
-    : {};
+  const limits = { shrinks: false, wanted: Infinity, budget: Infinity, priority, signal };
+  const { flips = [] } = goal ? await drive({ model, subject, output, goal, search, space, ...limits }) : {};
 
   const words = space.words
-    .map((word, index) => ({
-      start: word.start,
-      end: word.end,
-      tried: goal ? defined(chosen[index]).length : 0,
-      flips: flips.filter(({ edits }) => edits.some((edit) => overlaps(edit, word))).length,
-    }))
-    .filter(({ tried }) => tried > 0);
+    .map(({ start, end }) => {
+      const countIn = (edits: Edit[]) => edits.filter((edit) => edit.start === start).length;
+      return { start, end, tried: countIn(tried), flips: countIn(tried) - countIn(held) };
+    })
+    .filter((word) => word.tried > 0);
   const unread = unreadSpan(text, read);
   return {
     ...predictionOf(model, output),
     words,
-    flipRate: flips.length / Math.max(1, queries - 1),
+    flipRate: (tried.length - held.length) / Math.max(1, tried.length),
+    slips: { flipped: flips, held },
     ...(unread && { unread }),
   };
+}
+
+/** Every slip, so ordered that the first few are a uniform sample, in which each word has close to its share. */
+function uniformOrder(space: SearchSpace): { edit: Edit; isWordsFirst: boolean }[] {
+  const { words, random } = space;
+  return words
+    .flatMap((word) => {
+      const edits = random.shuffled(space.editsOf(word));
+      const offset = random.fraction();
+      return edits.map((edit, index) => ({
+        edit,
+        isWordsFirst: index === 0,
+        place: (index + offset) / edits.length,
+      }));
+    })
+    .sort((a, b) => a.place - b.place);
 }

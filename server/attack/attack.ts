@@ -138,7 +138,8 @@ function leftOutOf(
     const kinds = all.filter((kind) => !without.includes(kind));
     return kinds.length > 0 ? { kinds, reason } : undefined;
   };
-  if (substitutes.length > 0 && !isEnglish(text)) return leaving([...substitutes, ...english], 'not-english');
+  const inEnglish = [...substitutes, ...english];
+  if (inEnglish.length > 0 && !isEnglish(text)) return leaving(inEnglish, 'not-english');
   return language ? undefined : leaving(substitutes, 'no-helpers');
 }
 

@@ -9,10 +9,11 @@ import { greedyByImportance } from './searches/byImportance';
 import { focused } from './searches/focused';
 import { greedy } from './searches/greedy';
 import { rewording } from './searches/rewording';
+import { eachRewrite } from './searches/someRewrites';
 import { atEachInnerPosition, atRandomPosition, keyboardSlips } from './transformations';
 
 /** Above the judge's own line, because the variants that flip a model are more often wrong than others. */
-const MIN_VALIDITY = { typos: 0.78, wording: 0.82 };
+export const MIN_VALIDITY = { typos: 0.78, wording: 0.82 };
 
 export const slips: Stage = {
   split: wordsOf,
@@ -53,6 +54,11 @@ export const RECIPES: readonly Recipe[] = [
     name: 'wording',
     summary: 'up to three words or phrases, for others that mean the same',
     stages: [substitutions],
+  },
+  {
+    name: 'rewrites',
+    summary: 'one change of form, such as a contraction, a filler or a capital',
+    stages: [{ ...substitutions, substitutes: false, rewrites: REWRITES, search: eachRewrite, maxEdits: 1 }],
   },
   {
     name: 'evasion',

@@ -10,6 +10,7 @@ import { passagesOf } from '../text/passages';
 import { protectedSpansOf } from '../text/protectedSpans';
 import { Random } from '../text/random';
 import { contains, overlaps, type Span } from '../text/spans';
+import { type Swap, swapOf, swapsFor } from '../text/swaps';
 import type { Word } from '../text/words';
 import type { Proposal, SearchSpace, Stage } from './parts';
 
@@ -26,6 +27,8 @@ export interface Terms {
   protectedWords?: readonly string[];
   /** Kinds of edit to leave out. */
   without?: readonly string[];
+  /** Pairs of wordings that are never exchanged, either way, because they do not mean the same. */
+  notSame?: readonly Swap[];
 }
 
 export interface SpaceOptions extends Terms, SubstituteOptions {
@@ -63,13 +66,17 @@ export function searchSpace(
     replacement,
     kind,
   });
+  const refusedSwaps = new Set(swapsFor(text, options.notSame ?? []).map((swap) => swap.join('\n')));
+  const isRuledOut = (proposal: Proposal) =>
+    without.includes(proposal.kind) ||
+    (refusedSwaps.size > 0 && refusedSwaps.has(swapOf(text, proposal).join('\n')));
   /** Each different edit once, under the first kind that made it. */
   const allowed = (proposals: Proposal[]) => {
     const edits = new Map<string, Edit>();
     for (const proposal of proposals) {
-      const { start, end, replacement, kind } = proposal;
+      const { start, end, replacement } = proposal;
       const key = keyOf(proposal);
-      if (!without.includes(kind) && replacement !== text.slice(start, end) && !edits.has(key))
+      if (!isRuledOut(proposal) && replacement !== text.slice(start, end) && !edits.has(key))
         edits.set(key, editOf(proposal));
     }
     return [...edits.values()];

@@ -41,3 +41,11 @@ export function twoNames(list: string): [string, string] {
     throw new InvalidArgumentError('Give two names, with a comma between.');
   return [first, second];
 }
+
+export function shareFrom(least: number) {
+  return (text: string): number => {
+    const share = decimal(text);
+    if (share < least || share > 1) throw new InvalidArgumentError(`Give a share from ${least} to 1.`);
+    return share;
+  };
+}

@@ -3,11 +3,14 @@ import { version } from '../../package.json';
 import { DEFAULT_SLIP_SAMPLE } from '../analyses/typoSensitivity';
 import { checkKinds, KINDS } from '../attack/kinds';
 import { RECIPES } from '../attack/recipes';
+import { locate } from '../documents/dataSet';
 import { answerNamed } from '../models/decision';
-import { CHECK_SETTINGS, findingsOf } from '../workspace/findings';
+import { DEFAULT_SEVERITIES } from '../workspace/codes';
+import { DEFAULT_THRESHOLDS, findingsOf, rangeOf } from '../workspace/findings';
+import { checkRow, Step } from '../workspace/rowCheck';
 import { addLanguageCommands } from './languageCommands';
 import { withModelFlags } from './modelChoice';
-import { commaList, printingCommand, twoNames, vectorsOption, wholeNumberFrom } from './options';
+import { commaList, printingCommand, shareFrom, twoNames, vectorsOption, wholeNumberFrom } from './options';
 import { attackReport, checkReport, predictReport, typosReport } from './reports';
 import { printRows } from './rows';
 import { runOnModel } from './run';
@@ -97,20 +100,37 @@ export function createProgram(signal: AbortSignal) {
       }),
     );
 
-  modelCommand('check', 'list what the editor underlines').action((file, options) =>
-    runOnModel(file, { ...options, isStrict: true }, signal, (examiner, { document }) => ({
-      report: checkReport,
-      concurrency: SEARCHING_AT_ONCE,
-      async examine(example, scheduling) {
-        const result = await examiner.attack(example, {
-          ...CHECK_SETTINGS,
-          seed: options.seed,
-          ...scheduling,
-        });
-        return { findings: findingsOf(document, example, result, examiner.model.name) };
-      },
-    })),
-  );
+  const { typoRate, rewordingValidity } = DEFAULT_THRESHOLDS;
+  modelCommand('check', 'list what the editor underlines')
+    .option('--typo-rate <share>', 'the share of slips that must flip a row', shareFrom(0.01), typoRate)
+    .option(
+      '--rewording-validity <share>',
+      'what the judge must give a rewording',
+      shareFrom(rewordingValidity),
+      rewordingValidity,
+    )
+    .option('--no-rewordings', 'do not look for rewordings, which take longest')
+    .action((file, options) =>
+      runOnModel(file, { ...options, isStrict: true }, signal, (examiner, { document }) => ({
+        report: checkReport,
+        concurrency: SEARCHING_AT_ONCE,
+        async examine(example, scheduling) {
+          const check = await checkRow(examiner, example, Step.wording, {
+            typoRate: options.typoRate,
+            seed: options.seed,
+            language: options.rewordings ? examiner.options.language : undefined,
+            ...scheduling,
+          });
+          const findings = findingsOf(example, check, examiner, options)
+            .filter(({ isIgnored }) => !isIgnored)
+            .map(({ code, span, message }) => {
+              const range = rangeOf(document, locate(document.getText(), example, span));
+              return { code, severity: DEFAULT_SEVERITIES[code], range, message };
+            });
+          return { findings };
+        },
+      })),
+    );
 
   modelCommand('typos', 'measure how often a slip in each word flips the answer')
     .option(
@@ -124,12 +144,12 @@ export function createProgram(signal: AbortSignal) {
       runOnModel(file, options, signal, (examiner) => ({
         report: typosReport,
         concurrency: SAMPLING_AT_ONCE,
-        examine: (example, scheduling) =>
-          examiner.typos(example, {
-            sample: options.all ? Infinity : options.sample,
-            seed: options.seed,
-            ...scheduling,
-          }),
+        async examine(example, scheduling) {
+          const sample = options.all ? Infinity : options.sample;
+          const result = await examiner.typos(example, { sample, seed: options.seed, ...scheduling });
+          // The slips themselves would be nine tenths of the output.
+          return { ...result, slips: undefined };
+        },
       })),
     );
 

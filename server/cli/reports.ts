@@ -120,7 +120,7 @@ export const similarityReport: Report<{ similarity: number | null }> = {
   summary: (results) => `${plural(results.length, 'pair')}.`,
 };
 
-export const typosReport: Report<TypoSensitivity> = {
+export const typosReport: Report<Omit<TypoSensitivity, 'slips'>> = {
   lines(result, { text }, page) {
     const fragile = result.words.filter(({ flips }) => flips > 0);
     const worst = fragile.toSorted((a, b) => b.flips / b.tried - a.flips / a.tried).slice(0, SHOWN_WORDS);

@@ -1,4 +1,4 @@
-import { badInput } from '../errors';
+import { badInput, FlipwordError } from '../errors';
 import { mean } from '../numbers';
 import type { Table, Value } from './records';
 
@@ -125,6 +125,9 @@ function familiarPair(columns: string[]): [string, string] | undefined {
   return undefined;
 }
 
+/** A table of numbers, say: not so much broken as none of Flipword's business. */
+export class NoText extends FlipwordError {}
+
 type ValuesOf = (column: string) => string[];
 
 function guessText(columns: string[], valuesOf: ValuesOf): string {
@@ -142,7 +145,7 @@ function guessText(columns: string[], valuesOf: ValuesOf): string {
       )
       .sort((a, b) => b.words - a.words)[0]?.column ??
     byName(columns, TEXT_NAMES);
-  if (!guess) throw badInput(`No column holds text. If one does, ${HOW_TO_CHOOSE}`);
+  if (!guess) throw new NoText('input', `No column holds text. If one does, ${HOW_TO_CHOOSE}`);
   return guess;
 }
 

@@ -1,25 +1,46 @@
 import type { ModelRegistry } from '../models/registry';
 import type { ModelSource } from '../models/source';
-import type { Examiner } from '../workspace/examiner';
 import type { Approvals } from './approvals';
-import type { Snapshot } from './dataFile';
+import type { Activity, Obstacle } from './protocol';
 
-/** The one way to a model for work that the user did not ask for. It never downloads, and never asks. */
+/** Says when a model may be used for work that the user did not ask for. Such work never downloads, and never asks. */
 export class BackgroundModels {
+  activity: Activity = 'on';
+  private turn = new AbortController();
+  private foreground = new Set<Promise<unknown>>();
+
   constructor(
     private readonly registry: ModelRegistry,
     private readonly approvals: Approvals,
   ) {}
 
-  /** What the user would have to do before the model is used unasked. */
-  obstacleTo(source: ModelSource): 'download' | 'approval' | undefined {
+  /** What the user would have to do first. */
+  obstacleTo(source: ModelSource): Obstacle | undefined {
     if (!this.approvals.allowsBackground(source)) return 'approval';
-    return this.registry.isOnDisk(source) ? undefined : 'download';
+    if (!this.registry.isOnDisk(source)) return 'download';
+    return this.activity === 'on' ? undefined : this.activity;
   }
 
-  async examinerOf(snapshot: Snapshot): Promise<Examiner | undefined> {
-    const { source, dataSet } = snapshot;
-    if (!source || this.obstacleTo(source)) return undefined;
-    return snapshot.examinerFor(await this.registry.open(source, dataSet.examples));
+  /** For what the user is waiting on. A queue puts one model's urgent work first, but several models share the cores. */
+  giveWayTo(work: Promise<unknown>): void {
+    const ended = work.catch(() => undefined).finally(() => this.foreground.delete(ended));
+    this.foreground.add(ended);
+    this.turn.abort();
+    this.turn = new AbortController();
+  }
+
+  /** Runs `work` while the user is waiting on nothing, starting it again each time that it had to give way. */
+  async whenFree(work: (signal: AbortSignal) => Promise<unknown>, signal: AbortSignal): Promise<void> {
+    for (;;) {
+      while (this.foreground.size > 0) await Promise.all(this.foreground);
+      signal.throwIfAborted();
+      const turn = this.turn.signal;
+      try {
+        await work(AbortSignal.any([signal, turn]));
+        return;
+      } catch (error) {
+        if (!turn.aborted) throw error;
+      }
+    }
   }
 }

@@ -41,6 +41,17 @@ export class Bindings {
       : { source: this.scratchModel, columns: {}, options: {} };
   }
 
+  /** A model that the user named while working on this document. */
+  modelFor(uri: string, name: string): ModelSource {
+    const file = fileOf(uri);
+    const config = file === undefined ? undefined : findConfig(path.dirname(file));
+    const isNamedThere = config?.bindings.some(({ model }) => model === name);
+    return (
+      (isNamedThere ? boundModel(config, { files: '', model: name }) : undefined) ??
+      resolveModel(config, config ? portablePath(config.file, name) : name, path.dirname(config?.file ?? '.'))
+    );
+  }
+
   namedModels(uri: string): string[] {
     const file = fileOf(uri);
     const { models = {}, bindings = [] } = (file ? findConfig(path.dirname(file)) : undefined) ?? {};

@@ -1,23 +1,17 @@
-import type { CancellationToken, Connection } from 'vscode-languageserver/node';
+import type { CancellationToken } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { readTextFile } from '../documents/file';
 import { hashOf } from '../installation';
-import type { ModelRegistry } from '../models/registry';
 import { runCases } from '../workspace/caseRunner';
 import { clearKnownFailures, identityOf, readCases } from '../workspace/cases';
 import { rangeOf } from '../workspace/findings';
 import * as protocol from './casesProtocol';
 import { answering, signalOf } from './requests';
+import type { Services } from './services';
 
 /** Answers the Test Explorer's requests. */
-export function handleCases({
-  connection,
-  registry,
-}: {
-  connection: Connection;
-  registry: ModelRegistry;
-}): void {
+export function handleCases({ connection, registry }: Services): void {
   connection.onRequest(
     protocol.ListCasesRequest,
     answering(({ uri, text }) => listCases(URI.parse(uri).fsPath, text)),

@@ -1,72 +1,95 @@
 import { type CodeLens, Range } from 'vscode-languageserver/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Example } from '../documents/dataSet';
-import { Priority } from '../models/model';
+import { percent, plural } from '../numbers';
 import { wordsOf } from '../text/words';
+import { ROW_CODES, type RowCode } from '../workspace/codes';
 import { describePrediction } from '../workspace/findings';
-import type { BackgroundModels } from './backgroundModels';
-import type { DataFile } from './dataFile';
-import { Commands } from './protocol';
+import type { Checker } from './checker';
+import { Commands, plainTitle, REMEDIES } from './protocol';
+import type { RowResult } from './rowResults';
+import type { Services } from './services';
+import { type Snapshot, spanOf } from './snapshot';
 
 /** Rows get lenses this far around the view, so a large file costs no more than a small one. */
-export const LENS_REACH_LINES = 1000;
+export const LENS_REACH_LINES = 80;
 const PROSE_SAMPLE_ROWS = 20;
 const PROSE_WORDS = 4;
 const MAX_UNBOUND_CHARACTERS = 300_000;
 
-export interface LensData {
-  uri: string;
-  row: number;
-}
+const COUNTED_AS: Record<RowCode, string> = {
+  'wrong-prediction': 'wrong',
+  'wording-flip': 'flipped by rewording',
+  'typo-flip': 'fragile to typos',
+  'past-input-limit': 'too long',
+};
 
-/** A lens on top about the model, and for a bound file two a row: its prediction, and Attack. */
-export function codeLensesOf(file: DataFile, models: BackgroundModels): CodeLens[] {
-  const { uri } = file.live;
-  if (isLargeAndLikelyNotData(file.live) && !file.isBound()) return [];
+/** On top, the summary and the model. For a bound file, two a row: Attack, and its verdict once there is one. */
+export function codeLensesOf(checker: Checker, { background, settings }: Services): CodeLens[] {
+  const { file, results } = checker;
+  const { source } = file.bound();
+  if (!settings.codeLens || (!source && isLargeAndLikelyNotData(file.live))) return [];
   const snapshot = file.snapshot();
-  const { source, dataSet, document } = snapshot;
   const lens = (range: Range, title: string, command: string, ...rest: unknown[]): CodeLens => ({
     range,
-    command: { title, command, arguments: [uri, ...rest] },
+    command: { title, command, arguments: [file.live.uri, ...rest] },
   });
   const top = Range.create(0, 0, 0, 0);
-  if (!source)
-    return dataSet.isRecognised && holdsProse(dataSet.examples)
-      ? [lens(top, 'Flipword: choose a model', Commands.chooseModel)]
-      : [];
+  if (!source) {
+    const isData = snapshot.outline.isRecognised && holdsProse(snapshot.pieces[0]?.dataSet.examples ?? []);
+    return isData ? [lens(top, 'Flipword: choose a model', Commands.chooseModel)] : [];
+  }
+  if (snapshot.rowCount === 0) return [];
 
-  const obstacle = models.obstacleTo(source);
+  const obstacle = background.obstacleTo(source);
   const { firstLine, lastLine } = file.viewport;
-  const rows = snapshot.examplesOnLines(firstLine - LENS_REACH_LINES, lastLine + LENS_REACH_LINES);
+  const around = { firstLine: firstLine - LENS_REACH_LINES, lastLine: lastLine + LENS_REACH_LINES };
+  const summary = summaryOf(checker, snapshot);
+  const isPartial = checker.publisher.summary.complete < snapshot.rowCount;
   return [
+    ...(summary ? [lens(top, summary, Commands.report)] : []),
+    ...(obstacle ? [lens(top, REMEDIES[obstacle].title, REMEDIES[obstacle].command)] : []),
+    ...(summary && !obstacle && isPartial
+      ? [checker.isScanning ? lens(top, 'Stop', Commands.stopScan) : lens(top, 'Check all', Commands.scan)]
+      : []),
+    ...(summary && !results.basis?.language && settings.diagnostics.severity['wording-flip'] !== 'off'
+      ? [lens(top, 'Find rewordings too…', Commands.downloadWordingModels)]
+      : []),
     lens(top, `Model: ${plainTitle(source.name)}`, Commands.chooseModel),
-    ...(obstacle === 'download' ? [lens(top, 'Download it', Commands.downloadModel)] : []),
-    ...(obstacle === 'approval' ? [lens(top, 'Check in the background…', Commands.approve)] : []),
-    ...rows.flatMap(({ row, span }) => {
-      const start = document.positionAt(span.start);
+    ...file.rowsOn(snapshot, around).flatMap((row) => {
+      const start = file.live.positionAt(spanOf(row).start);
       const range = { start, end: start };
-      const prediction = obstacle ? [] : [{ range, data: { uri, row } satisfies LensData }];
-      return [...prediction, lens(range, 'Attack', Commands.attack, range)];
+      const result = results.of(row.example);
+      return [
+        lens(range, 'Attack', Commands.attack, range),
+        ...(result ? [{ range, command: { title: verdictOf(row.example, result), command: '' } }] : []),
+      ];
     }),
   ];
 }
 
-/** The title of a row's prediction lens. The editor asks only for the rows in view. */
-export async function predictionTitle(
-  file: DataFile,
-  row: number,
-  models: BackgroundModels,
-  signal: AbortSignal,
-) {
-  const snapshot = file.snapshot();
-  const example = snapshot.dataSet.examples.find((candidate) => candidate.row === row);
-  const examiner = example && (await models.examinerOf(snapshot));
-  if (!example || !examiner) return undefined;
-  const verdict = await examiner.predict(example, { priority: Priority.visible, signal });
-  const title = plainTitle(describePrediction(verdict));
-  return verdict.correct === false
-    ? `$(warning) ${title}, but labelled ${plainTitle(example.label ?? '')}`
-    : title;
+function summaryOf({ publisher }: Checker, { rowCount }: Snapshot): string | undefined {
+  const { answered, complete, findings } = publisher.summary;
+  if (answered === 0) return undefined;
+  const counts = ROW_CODES.flatMap((code) =>
+    findings[code] ? `${findings[code].toLocaleString('en')} ${COUNTED_AS[code]}` : [],
+  );
+  const rows = plural(rowCount, 'row');
+  const progress = complete < rowCount ? ` (${complete.toLocaleString('en')} checked in full)` : '';
+  return `${rows}${progress}: ${counts.join(', ') || 'no findings'}`;
+}
+
+function verdictOf({ label }: Example, { check, findings }: RowResult): string {
+  const { verdict, slips, flips, isComplete } = check;
+  const answer = plainTitle(describePrediction(verdict));
+  if (verdict.correct === false) return `⚠ ${answer}, but labelled ${plainTitle(label ?? '')}`;
+  const has = (code: RowCode) => findings.some((finding) => finding.code === code);
+  const weaknesses = [
+    has('wording-flip') && 'a rewording flips it',
+    has('typo-flip') && slips && `${percent(slips.flips / slips.tried)} of slips flip it`,
+  ].filter(Boolean);
+  const otherwise = flips.length > 0 ? plural(flips.length, 'rare flip') : isComplete && 'no flip found';
+  return [answer, weaknesses.join(', ') || otherwise].filter(Boolean).join(' · ');
 }
 
 /** A lock file or a log is not worth parsing after every keystroke. */
@@ -76,9 +99,4 @@ function isLargeAndLikelyNotData(document: TextDocument): boolean {
 
 function holdsProse(examples: Example[]): boolean {
   return examples.slice(0, PROSE_SAMPLE_ROWS).some(({ text }) => wordsOf(text).length >= PROSE_WORDS);
-}
-
-/** A lens would draw `$(name)` as an icon. */
-function plainTitle(text: string): string {
-  return text.replaceAll('$(', '\\$(');
 }

@@ -1,70 +1,109 @@
-import { TextDocument } from 'vscode-languageserver-textdocument';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Range, TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import { type DataSet, type Example, parseDataSet } from '../documents/dataSet';
+import { readPieces } from '../documents/pieces';
 import type { Model } from '../models/model';
-import type { ModelSource } from '../models/source';
-import { overlaps } from '../text/spans';
+import type { Span } from '../text/spans';
 import { Examiner } from '../workspace/examiner';
 import type { Bindings, Bound } from './bindings';
+import { type Row, Snapshot, spanOf } from './snapshot';
 
-/** One version of an open data file, read under its binding. Later edits do not change it. */
-export class Snapshot {
-  readonly document: TextDocument;
-  readonly dataSet: DataSet;
-  readonly source: ModelSource | undefined;
-  private examiner?: { modelKey: string; opening: Promise<Examiner> };
-
-  constructor(
-    live: TextDocument,
-    readonly bound: Bound,
-  ) {
-    this.source = bound.source;
-    this.document = TextDocument.create(live.uri, live.languageId, live.version, live.getText());
-    this.dataSet = parseDataSet(live.getText(), URI.parse(live.uri).path, bound.columns);
-  }
-
-  isExaminedBy(model: Model): boolean {
-    return this.examiner?.modelKey === model.cacheKey;
-  }
-
-  examinerFor(model: Model): Promise<Examiner> {
-    if (this.examiner?.modelKey === model.cacheKey) return this.examiner.opening;
-    const opening = Examiner.open(model, this.dataSet.examples, this.bound.options);
-    opening.catch(() => (this.examiner = undefined));
-    this.examiner = { modelKey: model.cacheKey, opening };
-    return opening;
-  }
-
-  examplesOnLines(firstLine: number, lastLine: number): Example[] {
-    const startOf = (line: number) => this.document.offsetAt({ line, character: 0 });
-    const lines = { start: startOf(firstLine), end: startOf(lastLine + 1) };
-    return this.dataSet.examples.filter(({ span }) => overlaps(span, lines));
-  }
+export interface Lines {
+  firstLine: number;
+  lastLine: number;
 }
 
 /** About a screenful, until the client says what is in view. */
-const FIRST_SCREEN = { firstLine: 0, lastLine: 50 };
+const FIRST_SCREEN: Lines = { firstLine: 0, lastLine: 50 };
+/** A file that takes longer to read is not read again until the typing has paused for twice that time. */
+const SLOW_READING_MS = 50;
 
 /** A data file that is open in the editor. */
 export class DataFile {
   viewport = FIRST_SCREEN;
-  private latest?: { key: string; snapshot: Snapshot };
+  /** Where the latest edit was. */
+  edited: Lines[] = [];
+  private editedAt = 0;
+  private readingMs = 0;
+  private latest?: Snapshot;
+  private examiner?: { key: string; rows: object; opening: Promise<Examiner> };
 
   constructor(
     readonly live: TextDocument,
     private readonly bindings: Bindings,
   ) {}
 
-  /** Throws if flipword.json cannot be read. */
-  isBound(): boolean {
-    return this.bindings.of(this.live.uri).source !== undefined;
+  noteEdit(edited: Lines[]): void {
+    this.edited = edited;
+    this.editedAt = performance.now();
   }
 
-  /** Parses again only after an edit or a change of binding. Throws if the file or flipword.json cannot be read. */
+  /** Throws if flipword.json cannot be read. */
+  bound(): Bound {
+    return this.bindings.of(this.live.uri);
+  }
+
+  /** Reads again only after an edit or a change of binding. Throws if the file or flipword.json cannot be read. */
   snapshot(): Snapshot {
-    const bound = this.bindings.of(this.live.uri);
-    const key = JSON.stringify([this.live.version, bound]);
-    if (this.latest?.key !== key) this.latest = { key, snapshot: new Snapshot(this.live, bound) };
-    return this.latest.snapshot;
+    const { live, latest } = this;
+    const bound = this.bound();
+    const isSame = (part: (bound: Bound) => unknown) =>
+      latest && JSON.stringify(part(latest.bound)) === JSON.stringify(part(bound));
+    const isCurrent = latest?.version === live.version;
+    if (latest && isCurrent && isSame((whole) => whole)) return latest;
+
+    let reading = isSame(({ columns }) => columns) ? latest?.reading : undefined;
+    if (!reading || !isCurrent) {
+      const started = performance.now();
+      try {
+        reading = readPieces(live.getText(), URI.parse(live.uri).path, bound.columns, reading);
+      } finally {
+        this.readingMs = reading?.layout ? 0 : performance.now() - started;
+      }
+    }
+    return (this.latest = new Snapshot(reading, bound, live.version));
+  }
+
+  /** For those who can do without the rows. The file's diagnostics say what is wrong. */
+  readable(): Snapshot | undefined {
+    try {
+      return this.snapshot();
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Work that the user did not ask for waits for this before it takes a snapshot. */
+  async whenWorthReading(): Promise<void> {
+    const waitMs = () => this.editedAt + 2 * this.readingMs - performance.now();
+    while (this.readingMs > SLOW_READING_MS && this.latest?.version !== this.live.version && waitMs() > 0)
+      await sleep(waitMs());
+  }
+
+  /** A large file keeps its examiner through edits that bring no new label. */
+  examinerFor(model: Model, snapshot: Snapshot): Promise<Examiner> {
+    const { reading, bound } = snapshot;
+    const rows = reading.layout ?? reading;
+    const key = JSON.stringify([model.cacheKey, model.name, bound.options, snapshot.labels()]);
+    if (this.examiner?.key !== key || this.examiner.rows !== rows) {
+      const opening = Examiner.open(model, snapshot.examples(), bound.options);
+      opening.catch(() => (this.examiner = undefined));
+      this.examiner = { key, rows, opening };
+    }
+    return this.examiner.opening;
+  }
+
+  spanOf({ start, end }: Range): Span {
+    return { start: this.live.offsetAt(start), end: this.live.offsetAt(end) };
+  }
+
+  /** Like `lineOf`, this needs a snapshot of the present version. */
+  rowsOn(snapshot: Snapshot, { firstLine, lastLine }: Lines): Row[] {
+    const startOf = (line: number) => this.live.offsetAt({ line, character: 0 });
+    return snapshot.rowsIn({ start: startOf(firstLine), end: startOf(lastLine + 1) - 1 });
+  }
+
+  lineOf(row: Row): number {
+    return this.live.positionAt(spanOf(row).start).line;
   }
 }

@@ -1,136 +1,88 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { LRUCache } from 'lru-cache';
-import pMap from 'p-map';
-import { type Connection, type Diagnostic, DiagnosticSeverity, Range } from 'vscode-languageserver/node';
-import type { AttackResult } from '../attack/attack';
-import type { Example } from '../documents/dataSet';
-import { messageOf } from '../errors';
-import { REMEMBERED_MS } from '../models/external/externalModel';
-import { Priority } from '../models/model';
-import { type Examiner, subjectKey } from '../workspace/examiner';
-import { brokenRowFinding, CHECK_SETTINGS, type Finding, findingsOf } from '../workspace/findings';
-import type { BackgroundModels } from './backgroundModels';
-import type { DataFile, Snapshot } from './dataFile';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { type Diagnostic, DiagnosticSeverity, Range } from 'vscode-languageserver/node';
+import { URI } from 'vscode-uri';
+import { lazy } from '../collections';
+import { shifted } from '../documents/cells';
+import { builtFile } from '../installation';
+import { plural } from '../numbers';
+import { type Code, DEFAULT_SEVERITIES, SEVERITIES, type Severity } from '../workspace/codes';
+import { type Finding, rangeOf, type RowFinding } from '../workspace/findings';
+import type { LabelMap } from '../workspace/labelCheck';
+import type { DataFile } from './dataFile';
+import type { Settings } from './settings';
+import { locateIn, type Row, type Snapshot } from './snapshot';
 
-export const LABELS_CODE = 'unknown-labels';
+export const SOURCE = 'Flipword';
 
-const DEBOUNCE_MS = 200;
-const PUBLISH_EVERY_MS = 150;
-/** Checked unasked, besides the rows in view. The rest wait until they are scrolled to. */
-const LEADING_ROWS = 100;
-const MAX_BROKEN_ROWS_SHOWN = 100;
-const ROWS_AT_ONCE = 4;
-const REMEMBERED_ROWS = 2000;
+export interface Found {
+  row: Row;
+  finding: RowFinding;
+}
 
-const SEVERITIES = {
+const LEVELS = {
   error: DiagnosticSeverity.Error,
   warning: DiagnosticSeverity.Warning,
   information: DiagnosticSeverity.Information,
+  hint: DiagnosticSeverity.Hint,
 };
 
-/** Keeps one data file's diagnostics up to date. It never downloads, and leaves an unbound file alone. */
-export class Checker {
-  private current?: AbortController;
-  /** By text, so that a finding follows its row through edits elsewhere. */
-  private readonly results = new LRUCache<string, Map<string, AttackResult>>({ max: REMEMBERED_ROWS });
+/** Up to the file's cap: those in view, then the most severe. */
+export function diagnosticsOf(
+  { live, viewport }: DataFile,
+  snapshot: Snapshot,
+  found: Found[],
+  labels: LabelMap | undefined,
+  settings: Settings['diagnostics'],
+): Diagnostic[] {
+  const [top, bottom] = [viewport.firstLine, viewport.lastLine + 1].map((line) =>
+    live.offsetAt({ line, character: 0 }),
+  ) as [number, number];
+  const broken = snapshot.pieces.flatMap(({ dataSet, start }) =>
+    dataSet.brokenRows.map(({ span, message }) => ({
+      ...{ code: 'broken-row' as const, severity: DEFAULT_SEVERITIES['broken-row'], message },
+      row: shifted(span, start),
+      locate: () => shifted(span, start),
+    })),
+  );
+  const rest = found.map(({ row, finding: { code, message, span } }) => ({
+    ...{ code, severity: settings.severity[code] as Severity, message },
+    row: shifted(row.example.span, row.piece.start),
+    locate: () => locateIn(row, span),
+  }));
+  const all = [...broken, ...rest];
+  const rankOf = ({ row, severity }: (typeof all)[number]) =>
+    row.start < bottom && row.end >= top ? -1 : SEVERITIES.indexOf(severity);
+  const shown = all
+    .sort((a, b) => rankOf(a) - rankOf(b))
+    .slice(0, settings.maxPerFile)
+    .map(({ code, severity, message, locate }) =>
+      diagnosticOf({ code, severity, message, range: rangeOf(live, locate()) }),
+    );
 
-  constructor(
-    private readonly file: DataFile,
-    private readonly models: BackgroundModels,
-    private readonly connection: Connection,
-  ) {}
-
-  refresh(): void {
-    this.current?.abort();
-    const { signal } = (this.current = new AbortController());
-    this.check(signal).catch((error: unknown) => {
-      if (!signal.aborted)
-        this.publish([fileNote(DiagnosticSeverity.Error, 'cannot-check', messageOf(error))]);
-    });
-  }
-
-  close(): void {
-    this.current?.abort();
-    this.publish([]);
-  }
-
-  private async check(signal: AbortSignal): Promise<void> {
-    await sleep(DEBOUNCE_MS, undefined, { signal });
-    const snapshot = this.file.isBound() ? this.file.snapshot() : undefined;
-    const examiner = snapshot && (await this.models.examinerOf(snapshot));
-    signal.throwIfAborted();
-    // Findings would be noise if the model was made for other data.
-    if (!snapshot || !examiner || examiner.labels.isMismatch) {
-      this.publish(snapshot ? this.diagnosticsOf(snapshot, examiner) : []);
-      return;
-    }
-
-    let publishedAt = -Infinity;
-    const publish = (minimumGap: number) => {
-      signal.throwIfAborted();
-      if (performance.now() - publishedAt < minimumGap) return;
-      this.publish(this.diagnosticsOf(snapshot, examiner));
-      publishedAt = performance.now();
-    };
-    publish(0);
-
-    const { firstLine, lastLine } = this.file.viewport;
-    const visible = new Set(snapshot.examplesOnLines(firstLine, lastLine));
-    const rows = new Set([...visible, ...snapshot.dataSet.examples.slice(0, LEADING_ROWS)]);
-    const checkRow = async (example: Example) => {
-      if (this.resultOf(example, examiner)) return;
-      const priority = visible.has(example) ? Priority.visible : Priority.background;
-      const result = await examiner.attack(example, { ...CHECK_SETTINGS, priority, signal });
-      const known = this.results.get(example.text) ?? new Map<string, AttackResult>();
-      this.results.set(example.text, known.set(circumstancesOf(example, examiner), result), {
-        ttl: examiner.model.deterministic ? 0 : REMEMBERED_MS,
-      });
-      publish(PUBLISH_EVERY_MS);
-    };
-    await pMap(rows, checkRow, { concurrency: ROWS_AT_ONCE, signal });
-    publish(0);
-  }
-
-  private resultOf(example: Example, examiner: Examiner): AttackResult | undefined {
-    return this.results.get(example.text)?.get(circumstancesOf(example, examiner));
-  }
-
-  private diagnosticsOf({ document, dataSet }: Snapshot, examiner?: Examiner): Diagnostic[] {
-    const broken = dataSet.brokenRows
-      .slice(0, MAX_BROKEN_ROWS_SHOWN)
-      .map((row) => brokenRowFinding(document, row));
-    if (!examiner) return broken.map(diagnosticOf);
-    const { notice, isMismatch } = examiner.labels;
-    const found = (isMismatch ? [] : dataSet.examples).flatMap((example) => {
-      const result = this.resultOf(example, examiner);
-      return result ? findingsOf(document, example, result, examiner.model.name) : [];
-    });
-    const advice = isMismatch
-      ? 'Nothing is checked until you choose what they mean, with the quick fix.'
-      : 'The quick fix maps them.';
-    const notes = notice ? [fileNote(DiagnosticSeverity.Warning, LABELS_CODE, `${notice} ${advice}`)] : [];
-    return [...notes, ...[...broken, ...found].map(diagnosticOf)];
-  }
-
-  private publish(diagnostics: Diagnostic[]): void {
-    void this.connection.sendDiagnostics({ uri: this.file.live.uri, diagnostics });
-  }
+  const advice = labels?.isMismatch
+    ? 'Nothing is checked until you choose what they mean, with the quick fix.'
+    : 'The quick fix maps them.';
+  const hidden = `Showing ${shown.length} of ${plural(all.length, 'finding')}, those in view first. The report has the rest, and flipword.diagnostics.maxPerFile sets the limit.`;
+  return [
+    ...(labels?.notice ? [fileNote('unknown-labels', `${labels.notice} ${advice}`)] : []),
+    ...shown,
+    ...(shown.length < all.length ? [fileNote('too-many-findings', hidden)] : []),
+  ];
 }
 
-/** What a row's result depends on, besides its text. */
-function circumstancesOf(example: Example, examiner: Examiner): string {
-  return JSON.stringify([
-    examiner.model.cacheKey,
-    subjectKey(example),
-    examiner.expected(example),
-    examiner.options,
-  ]);
+export function fileNote(code: Code, message: string): Diagnostic {
+  return diagnosticOf({ code, severity: DEFAULT_SEVERITIES[code], range: Range.create(0, 0, 0, 1), message });
 }
 
+const manual = lazy(() => {
+  const file = path.join(builtFile('server.js'), '../../docs/findings.md');
+  return { uri: URI.file(file), lines: readFileSync(file, 'utf8').split(/\r?\n/) };
+});
+
+/** The link is to the manual that came with this version, so following it needs no network. */
 function diagnosticOf({ severity, ...finding }: Finding): Diagnostic {
-  return { ...finding, severity: SEVERITIES[severity], source: 'Flipword' };
-}
-
-function fileNote(severity: DiagnosticSeverity, code: string, message: string): Diagnostic {
-  return { range: Range.create(0, 0, 0, 1), severity, code, message, source: 'Flipword' };
+  const { uri, lines } = manual();
+  const href = uri.with({ fragment: `L${lines.indexOf(`## ${finding.code}`) + 1}` }).toString();
+  return { ...finding, severity: LEVELS[severity], source: SOURCE, codeDescription: { href } };
 }

@@ -1,4 +1,4 @@
 import { createConnection } from 'vscode-languageserver/node';
-import { LanguageServer } from './server';
+import { serve } from './server';
 
-new LanguageServer(createConnection()).listen();
+serve(createConnection());

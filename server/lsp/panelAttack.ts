@@ -1,90 +1,122 @@
 import path from 'node:path';
 import { MIN_REFERENCE_TEXTS, outOfDistribution, referenceFor } from '../analyses/outOfDistribution';
+import { RECIPES } from '../attack/recipes';
 import type { Example } from '../documents/dataSet';
 import { readDataSet } from '../documents/file';
 import { isCancellation, messageOf } from '../errors';
 import type { Language } from '../language/language';
-import { type Model, partnerOf, Priority } from '../models/model';
+import { partnerOf, Priority } from '../models/model';
+import { predictionOf } from '../models/prediction';
 import type { ModelRegistry } from '../models/registry';
-import type { ModelSource } from '../models/source';
 import type { Examiner } from '../workspace/examiner';
 import { describeLeftOut, describeUnread } from '../workspace/findings';
+import { withTopScores } from '../workspace/rowCheck';
 import type { Bound } from './bindings';
-import type { Distribution, HelperDownload, PanelState } from './panelState';
+import type { Comparison, Distribution, HelperDownload, PanelChoices, PanelState } from './panelState';
 
-const VARIANTS_SHOWN = 5;
+const VARIANTS_SHOWN = 8;
 
-export interface PanelAttack {
+export interface PanelAttack extends Omit<PanelChoices, 'compareWith'> {
   registry: ModelRegistry;
   language: Language;
-  source: ModelSource;
   example: Example;
-  place: string;
+  heading: Pick<PanelState, 'place' | 'origin' | 'model' | 'canAddRow' | 'canSave'>;
   /** All the rows of its file. */
-  examples: Example[];
+  examples: () => Example[];
   reference: Bound['reference'];
   download?: HelperDownload;
-  examinerFor: (model: Model) => Promise<Examiner>;
+  open: () => Promise<Examiner>;
+  second?: { name: string; open: () => Promise<Examiner> };
   show: (state: PanelState) => void;
   signal: AbortSignal;
 }
 
 /** Fills the panel for one example: its prediction, then its variants, then the slower analyses. */
 export async function attackForPanel(request: PanelAttack): Promise<void> {
-  const { registry, language, source, example, place, signal } = request;
-  const { text, label } = example;
+  const { language, example, recipe = 'default', second, signal } = request;
   let state: PanelState = {
+    ...request.heading,
     status: 'running',
-    place,
-    text,
-    label,
     partner: partnerOf(example),
-    model: source.name,
+    recipes: RECIPES.map(({ name, summary }) => ({ name, summary })),
+    recipe,
+    targets: [],
     notices: [],
     variants: [],
+    comparison: second && { model: second.name },
   };
   const update = (change: Partial<PanelState>) => {
     request.show((state = { ...state, ...change }));
   };
+  const urgent = { priority: Priority.cursor, signal };
+  let opening: Promise<Examiner> | undefined;
+  /** The second model's trouble is its own, and does not stop the attack. */
+  const compare = async (measure: (examiner: Examiner) => Promise<Partial<Comparison>>) => {
+    if (!second || state.comparison?.error !== undefined) return;
+    const change = await (opening ??= second.open())
+      .then(measure)
+      .catch((error: unknown) => ({ error: messageOf(error) }));
+    signal.throwIfAborted();
+    update({ comparison: { model: second.name, ...state.comparison, ...change } });
+  };
+
   update({});
   // Opening a model cannot be interrupted, but the user need not wait for it.
   signal.addEventListener('abort', () => {
     if (state.status === 'running') update({ status: 'stopped' });
   });
   try {
-    const model = await registry.open(source, request.examples);
-    const examiner = await request.examinerFor(model);
-    const urgent = { priority: Priority.cursor, signal };
-    const verdict = await examiner.predict(example, urgent);
-    const labelNotices =
-      label !== null && verdict.correct === null && examiner.labels.notice ? [examiner.labels.notice] : [];
-    update({ verdict, searchPrecision: model.searchPrecision, notices: labelNotices });
+    const examiner = await request.open();
+    const { model, labels } = examiner;
+    const { verdict, unread } = await examiner.answer(example, urgent);
+    const target = model.labels.find((label) => label === request.target);
+    update({
+      ...{
+        verdict: withTopScores(verdict),
+        searchPrecision: model.searchPrecision,
+        targets: model.labels,
+        target,
+      },
+      notices: [
+        ...(example.label !== null && verdict.correct === null && labels.notice ? [labels.notice] : []),
+        ...(unread ? [describeUnread(unread, model.name)] : []),
+      ],
+    });
+    await compare(async (other) => ({ verdict: withTopScores(await other.predict(example, urgent)) }));
 
     if (request.download === 'downloadWordingModels') {
       await language.models().catch((error: unknown) => {
         if (!isCancellation(error)) throw error;
       });
     }
-    const { outcome, queries, variants, unread, leftOut } = await examiner.attack(example, {
-      ...urgent,
+    const { outcome, queries, variants, leftOut } = await examiner.attack(example, {
+      ...{ ...urgent, recipe, target, variants: VARIANTS_SHOWN },
       language: language.isOnDisk() ? language : undefined,
-      variants: VARIANTS_SHOWN,
       onFlips: (flips) => {
-        update({ variants: flips });
+        update({ variants: flips.map(withTopScores) });
       },
     });
-    const notices = [...labelNotices, ...(unread ? [describeUnread(unread, model.name)] : [])];
     update({
       result: { outcome, queries },
-      variants,
-      notices,
+      variants: variants.map(withTopScores),
       leftOut: leftOut && {
         message: describeLeftOut(leftOut),
         needsDownload: leftOut.reason === 'no-helpers',
       },
     });
+    await compare(async ({ model: other }) => {
+      const texts = variants.map(({ text }) => text);
+      const outputs = await other.predict(texts, { ...urgent, subject: example });
+      return { answers: outputs.map((output) => withTopScores(predictionOf(other, output))) };
+    });
 
-    update({ sensitivity: await examiner.typos(example, urgent) });
+    const importance = await examiner.importance(example, urgent);
+    update({ importance: importance.map((part) => ({ ...part, without: withTopScores(part.without) })) });
+    const { slips, ...sensitivity } = await examiner.typos(example, urgent);
+    update({
+      sensitivity: { ...sensitivity, slips: { ...slips, flipped: slips.flipped.map(withTopScores) } },
+    });
+    await compare(async (other) => ({ flipRate: (await other.typos(example, urgent)).flipRate }));
     update({ distribution: await distributionOf(request), status: 'done' });
   } catch (error) {
     update({ status: 'stopped', ...(!isCancellation(error) && { error: messageOf(error) }) });
@@ -94,7 +126,9 @@ export async function attackForPanel(request: PanelAttack): Promise<void> {
 async function distributionOf(request: PanelAttack): Promise<Distribution> {
   const { registry, example, reference, download, signal } = request;
   try {
-    const { examples } = reference ? await readDataSet(reference.file, reference.columns) : request;
+    const examples = reference
+      ? (await readDataSet(reference.file, reference.columns)).examples
+      : request.examples();
     const texts = referenceFor(
       example.partOf ?? example.text,
       examples.map(({ text }) => text),

@@ -1,24 +1,51 @@
 import type { OutOfDistribution } from '../analyses/outOfDistribution';
 import type { TypoSensitivity } from '../analyses/typoSensitivity';
+import type { Importance } from '../analyses/wordImportance';
 import type { AttackResult } from '../attack/attack';
 import type { Flip } from '../attack/driver';
+import type { Prediction } from '../models/prediction';
 import type { Verdict } from '../workspace/examiner';
+import type { FixOrigin, FixParams } from './protocol';
 
 export type Distribution =
   | ({ kind: 'measured'; reference?: string } & OutOfDistribution)
   | { kind: 'needsDownload' }
   | { kind: 'unavailable'; reason: string };
 
+/** What the user has set in the panel. It outlasts one attack. */
+export interface PanelChoices {
+  recipe?: string;
+  /** It does not apply to a model without this label. */
+  target?: string;
+  /** A second model, as it would be written in flipword.json. */
+  compareWith?: string;
+}
+
+/** How the second model does on the same text. */
+export interface Comparison {
+  model: string;
+  verdict?: Verdict;
+  /** Its answers to the first model's variants, in their order. */
+  answers?: Prediction[];
+  flipRate?: number;
+  error?: string;
+}
+
 /** All that the panel shows of one attack. The optional parts arrive as they are computed. */
 export interface PanelState {
   status: 'running' | 'done' | 'stopped';
   /** Such as `reviews.csv:12`. */
   place: string;
-  text: string;
-  label: string | null;
+  origin: FixOrigin;
+  canAddRow: boolean;
+  canSave: boolean;
   /** The other text of a pair. */
   partner?: { column: string; text: string };
   model: string;
+  recipes: { name: string; summary: string }[];
+  recipe: string;
+  targets: readonly string[];
+  target?: string;
   notices: string[];
   variants: Flip[];
   searchPrecision?: string;
@@ -27,11 +54,26 @@ export interface PanelState {
   /** The kinds of edit that were not tried, in words. */
   leftOut?: { message: string; needsDownload: boolean };
   sensitivity?: TypoSensitivity;
+  importance?: Importance[];
   distribution?: Distribution;
+  comparison?: Comparison;
   error?: string;
+}
+
+/** What the extension sends the page. */
+export interface PanelView {
+  attack?: PanelState;
+  isPinned: boolean;
+  /** The latest answer for the scratch box: a prediction for each model. */
+  scratch?: { text: string; answers: Prediction[]; error?: string };
 }
 
 export type HelperDownload = 'downloadSentenceModel' | 'downloadWordingModels';
 
 /** What the panel asks of the extension. */
-export type PanelAction = 'ready' | 'stop' | 'again' | 'chooseModel' | HelperDownload;
+export type PanelAction =
+  | { type: 'stop' | 'again' | 'chooseModel' | 'compare' | 'openSample' }
+  | { type: 'download'; download: HelperDownload }
+  | { type: 'choose'; choices: PanelChoices }
+  | { type: 'score' | 'attackText' | 'copy'; text: string }
+  | ({ type: 'fix' } & FixParams);

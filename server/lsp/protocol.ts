@@ -1,9 +1,21 @@
 // The messages that Flipword adds to the Language Server Protocol, typed once for both ends.
-import { NotificationType, NotificationType0, type Range, RequestType } from 'vscode-languageserver-protocol';
+import {
+  NotificationType,
+  NotificationType0,
+  type Range,
+  RequestType,
+  RequestType0,
+} from 'vscode-languageserver-protocol';
+import type { Example } from '../documents/dataSet';
 import type { Proposal } from '../models/external/approval';
+import type { Prediction } from '../models/prediction';
+import type { Edit } from '../text/edits';
+import type { Span } from '../text/spans';
 import type { BindingChanges } from '../workspace/bind';
+import type { RowCode } from '../workspace/codes';
 import type { LabelChoices } from '../workspace/labelCheck';
-import type { HelperDownload, PanelState } from './panelState';
+import type { HelperDownload, PanelChoices, PanelState } from './panelState';
+import type { ReportState } from './reportState';
 
 export const Commands = {
   attack: 'flipword.attack',
@@ -15,17 +27,79 @@ export const Commands = {
   setKey: 'flipword.setKey',
   forgetApprovals: 'flipword.forgetApprovals',
   openAsText: 'flipword.openAsText',
+  openSample: 'flipword.openSample',
+  pause: 'flipword.pause',
+  resume: 'flipword.resume',
+  scan: 'flipword.scan',
+  stopScan: 'flipword.stopScan',
+  report: 'flipword.report',
+  fix: 'flipword.fix',
+  undo: 'flipword.undo',
+  pin: 'flipword.pin',
+  unpin: 'flipword.unpin',
+  menu: 'flipword.menu',
+  showLog: 'flipword.showLog',
+  downloadWordingModels: 'flipword.downloadWordingModels',
 } as const;
 
 /** The text view of `file:///a.parquet` is `flipword-view:/a.parquet.jsonl`. */
 export const VIEW_SCHEME = 'flipword-view';
+export const CELL_SCHEME = 'vscode-notebook-cell';
 
-export interface AttackParams {
+/** A lens, a menu or the status bar would draw `$(name)` as an icon. */
+export function plainTitle(text: string): string {
+  return text.replaceAll('$(', '\\$(');
+}
+
+/** Whether models may be used unasked. A workspace starts `unasked`, until the user runs a command in it. */
+export type Activity = 'unasked' | 'on' | 'paused';
+export const ActivityNotification = new NotificationType<{ activity: Activity }>('flipword/activity');
+
+export type Obstacle = 'unasked' | 'paused' | 'download' | 'approval';
+export const REMEDIES: Record<Obstacle, { title: string; command: string }> = {
+  unasked: { title: 'Start checking', command: Commands.resume },
+  paused: { title: 'Resume checking', command: Commands.resume },
+  download: { title: 'Download the model', command: Commands.downloadModel },
+  approval: { title: 'Check in the background…', command: Commands.approve },
+};
+
+export interface FileStatus {
+  uri: string;
+  /** None unless the file is bound and has rows. */
+  model?: string;
+  obstacle?: Obstacle;
+  error?: string;
+  isBusy: boolean;
+  isScanning: boolean;
+  rows: number;
+  answered: number;
+  complete: number;
+}
+export const StatusNotification = new NotificationType<FileStatus>('flipword/status');
+
+/** Starts or stops checking every row. */
+export const ScanRequest = new RequestType<{ uri: string; isOn: boolean }, 'done' | 'needsModel', void>(
+  'flipword/scan',
+);
+export const ReportRequest = new RequestType<{ uri: string }, ReportState, void>('flipword/report');
+/** Where a row is now, given its number and the start of its text when it was reported. */
+export const RowRangeRequest = new RequestType<{ uri: string; row: number; text: string }, Range, void>(
+  'flipword/rowRange',
+);
+
+export interface Place {
   uri: string;
   /** Empty for a cursor. */
   range: Range;
-  /** The text in `range`, since the server is not sent documents other than data files. */
-  selectedText: string;
+  /** The server is sent only data files, so any other document comes along. `selection` is `range` in `text`. */
+  source?: { text: string; languageId: string; selection: Span };
+}
+
+export interface AttackParams extends PanelChoices {
+  /** By default, what the panel shows. A text is taken as a rewriting of that. */
+  subject?: Place | { text: string };
+  /** The cursor has moved, and the user asked for nothing: nothing is downloaded, asked or complained of. */
+  isFollowing?: boolean;
   /** What the user has asked to download. Nothing else is even offered. */
   download?: HelperDownload;
 }
@@ -33,6 +107,34 @@ export interface AttackParams {
 /** Answers when the attack ends; its results come as PanelNotification. Fails if there is nothing to attack. */
 export const AttackRequest = new RequestType<AttackParams, 'ended' | 'needsModel', void>('flipword/attack');
 export const PanelNotification = new NotificationType<PanelState>('flipword/panel');
+export const StopNotification = new NotificationType0('flipword/stop');
+/** What the panel's models say of a text, in place of the one it shows. */
+export const ScoreRequest = new RequestType<{ text: string }, Prediction[], void>('flipword/score');
+
+/** A text as it was when something was found in it. */
+export interface FixOrigin {
+  uri: string;
+  example: Omit<Example, 'record'>;
+  /** If it is a row, or part of one. */
+  row?: number;
+}
+export type Fix =
+  | { kind: 'addRow'; edits: Edit[] }
+  | { kind: 'saveCase'; text: string; expected: string }
+  | { kind: 'notSame'; edit: Edit }
+  | { kind: 'ignore' | 'heed'; code: RowCode };
+export interface FixParams {
+  origin: FixOrigin;
+  fix: Fix;
+}
+export interface FixResult {
+  message: string;
+  /** For a change that the editor's own Undo does not reach. */
+  undoId?: number;
+}
+/** Fails if the row has changed since. */
+export const FixRequest = new RequestType<FixParams, FixResult, void>('flipword/fix');
+export const UndoRequest = new RequestType<{ id?: number }, FixResult, void>('flipword/undo');
 
 export interface FileSetUp {
   /** The models that flipword.json names. */
@@ -73,9 +175,12 @@ export const TextViewRequest = new RequestType<{ uri: string }, { text: string; 
 
 /** How far a command or an endpoint may be used. */
 export type Approval = 'onRequest' | 'background';
-/** The client keeps approvals, by the id of their proposal, out of any workspace's reach. */
 export interface InitializationOptions {
+  /** The client keeps these, by the id of their proposal, out of any workspace's reach. */
   approvals?: Record<string, Approval>;
+  activity?: Activity;
+  /** The `flipword` section. Changes come as workspace/didChangeConfiguration. */
+  settings?: unknown;
 }
 /** Server to client. Null if the user declines. */
 export const ApprovalRequest = new RequestType<Proposal, Approval | null, void>('flipword/approval');
@@ -87,6 +192,9 @@ export const KeyRequest = new RequestType<{ origin: string }, string | null, voi
 
 /** Opens the model that a file is bound to, downloading it if the user agrees. */
 export const OpenModelRequest = new RequestType<{ uri: string }, null, void>('flipword/openModel');
+
+/** Opens the helper models that rewordings need, downloading them if the user agrees. */
+export const OpenHelpersRequest = new RequestType0<null, void>('flipword/openHelpers');
 
 export interface DownloadOffer {
   id: number;

@@ -1,42 +1,29 @@
 import path from 'node:path';
-import { CodeActionKind, type Connection, type TextDocuments } from 'vscode-languageserver/node';
-import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import { isDataFile } from '../documents/dataSet';
+import type { ColumnChoice } from '../documents/columns';
+import { parseDataSet } from '../documents/dataSet';
 import { readDataSet, readSource } from '../documents/file';
 import { isCancellation } from '../errors';
 import { proposalOf } from '../models/external/approval';
-import type { ModelRegistry } from '../models/registry';
 import { DEMONSTRATION_MODEL, isExternal } from '../models/source';
-import type { Approvals } from './approvals';
-import type { Bindings, Bound } from './bindings';
-import { Snapshot } from './dataFile';
-import { LABELS_CODE } from './diagnostics';
+import type { Bound } from './bindings';
 import * as protocol from './protocol';
 import { answering } from './requests';
+import type { Services } from './services';
 import { fileOf } from './uris';
 
-export interface SetUp {
-  connection: Connection;
-  documents: TextDocuments<TextDocument>;
-  registry: ModelRegistry;
-  bindings: Bindings;
-  approvals: Approvals;
-  /** Called when what may be shown has changed. */
-  refresh: () => void;
-}
-
 /** Answers the requests by which the user gives a file its model, columns and labels. */
-export function handleSetUp({ connection, documents, registry, bindings, approvals, refresh }: SetUp): void {
-  const dataDocument = (uri: string) => (isDataFile(URI.parse(uri).path) ? documents.get(uri) : undefined);
-  const snapshotOf = (uri: string, bound: Bound = bindings.of(uri)) => {
-    const document = dataDocument(uri);
-    return document && new Snapshot(document, bound);
+export function handleSetUp(services: Services): void {
+  const { connection, checkers, registry, language, bindings, approvals } = services;
+  /** The file as it would be read with other columns. */
+  const readWith = (uri: string, columns: ColumnChoice) => {
+    const live = checkers.get(uri)?.file.live;
+    return live && parseDataSet(live.getText(), URI.parse(uri).path, columns);
   };
   /** A file that cannot be read as rows may still have a model, for its selections. */
-  const readable = (uri: string, bound?: Bound) => {
+  const readableWith = (uri: string, columns: ColumnChoice) => {
     try {
-      return snapshotOf(uri, bound)?.dataSet;
+      return readWith(uri, columns);
     } catch {
       return undefined;
     }
@@ -49,21 +36,21 @@ export function handleSetUp({ connection, documents, registry, bindings, approva
       if (isCancellation(error)) return null;
       throw error;
     } finally {
-      refresh();
+      services.refresh();
     }
   };
 
   connection.onRequest(
     protocol.FileSetUpRequest,
     answering(({ uri }): protocol.FileSetUp => {
-      const { textColumn, labelColumn, pair, columns } = readable(uri) ?? {};
+      const { textColumn, labelColumn, pair, columns } = checkers.get(uri)?.file.readable()?.outline ?? {};
       return {
         named: bindings.namedModels(uri),
         demonstration: DEMONSTRATION_MODEL,
         ...bindings.modelFacts(uri),
         ...(labelColumn !== undefined && { ownFit: `fit:${fileOf(uri) ?? ''}` }),
         // Any file with columns has a first, whatever is wrong with its binding.
-        columns: columns ?? readable(uri, { columns: { textColumn: '1' }, options: {} })?.columns ?? [],
+        columns: columns ?? readableWith(uri, { textColumn: '1' })?.columns ?? [],
         ...{ textColumn, labelColumn, pair },
       };
     }),
@@ -74,22 +61,26 @@ export function handleSetUp({ connection, documents, registry, bindings, approva
     answering(async (params) => {
       const { uri, changes } = params;
       const tryOut = async (bound: Bound) => {
-        if (changes.textColumn) snapshotOf(uri, bound);
+        if (changes.textColumn) readWith(uri, bound.columns);
         if (changes.reference && bound.reference)
           await readDataSet(bound.reference.file, bound.reference.columns);
-        if (changes.model && bound.source) await registry.open(bound.source, readable(uri, bound)?.examples);
+        if (changes.model && bound.source)
+          await registry.open(bound.source, readableWith(uri, bound.columns)?.examples);
       };
       return (await changing(bindings.bind(params, tryOut))) !== null;
     }),
   );
 
   const examinerOf = async (uri: string) => {
-    const snapshot = snapshotOf(uri);
-    return (
-      snapshot?.source &&
-      snapshot.examinerFor(await registry.open(snapshot.source, snapshot.dataSet.examples))
-    );
+    const file = checkers.get(uri)?.file;
+    const snapshot = file?.snapshot();
+    const source = snapshot?.bound.source;
+    return source && file?.examinerFor(await registry.open(source, snapshot.examples()), snapshot);
   };
+  connection.onRequest(
+    protocol.OpenHelpersRequest,
+    answering(() => changing(language.models()).then(() => null)),
+  );
   connection.onRequest(
     protocol.OpenModelRequest,
     answering(({ uri }) => changing(examinerOf(uri)).then(() => null)),
@@ -113,7 +104,7 @@ export function handleSetUp({ connection, documents, registry, bindings, approva
   connection.onNotification(protocol.ForgetApprovalsNotification, () => {
     approvals.reset();
     registry.closeExternalModels();
-    refresh();
+    services.refresh();
   });
 
   connection.onRequest(
@@ -122,15 +113,5 @@ export function handleSetUp({ connection, documents, registry, bindings, approva
       const { source, fileName } = await readSource(fileOf(uri) ?? '', bindings.of(uri).columns);
       return { text: source, extension: path.extname(fileName) };
     }),
-  );
-
-  connection.onCodeAction(({ textDocument: { uri }, context }) =>
-    context.diagnostics
-      .filter(({ code, source }) => source === 'Flipword' && code === LABELS_CODE)
-      .map((diagnostic) => {
-        const title = 'Choose what the labels mean…';
-        const command = { title, command: protocol.Commands.mapLabels, arguments: [uri] };
-        return { title, kind: CodeActionKind.QuickFix, diagnostics: [diagnostic], command };
-      }),
   );
 }

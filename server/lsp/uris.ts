@@ -1,9 +1,10 @@
 import { URI } from 'vscode-uri';
-import { VIEW_SCHEME } from './protocol';
+import { CELL_SCHEME, VIEW_SCHEME } from './protocol';
 
-/** The file behind a document or its text view. */
+/** The file behind a document, its text view or a notebook's cell. */
 export function fileOf(uri: string): string | undefined {
-  const { scheme, fsPath } = URI.parse(uri);
+  const { scheme, path, fsPath } = URI.parse(uri);
   if (scheme === VIEW_SCHEME) return fsPath.replace(/\.\w+$/, '');
-  return scheme === 'file' ? fsPath : undefined;
+  // An unsaved notebook has only a name.
+  return scheme === 'file' || (scheme === CELL_SCHEME && path.startsWith('/')) ? fsPath : undefined;
 }

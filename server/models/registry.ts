@@ -4,7 +4,7 @@ import { readDataSet } from '../documents/file';
 import { badInput } from '../errors';
 import { CheckpointStore } from '../runtime/checkpoint/store';
 import { cachedSnapshot, type DownloadHandler } from '../runtime/hub/download';
-import { InferenceProcess } from '../runtime/inferenceProcess';
+import { IDLE_MINUTES, InferenceProcess } from '../runtime/inferenceProcess';
 import { openClassifier } from './classifier';
 import { withDecision } from './decision';
 import { type Proposal, proposalOf } from './external/approval';
@@ -39,12 +39,16 @@ export interface Host {
   download?: DownloadHandler;
   /** Told of trouble that Flipword recovered from. */
   warn?: (message: string) => void;
+  /** Told when models are opened and unloaded. */
+  log?: (message: string) => void;
   /** Whether a command or an endpoint that a flipword.json names may be used. By default none may. */
   approve?: (proposal: Proposal) => boolean | Promise<boolean>;
   /** An origin's key, where it is not in the environment. */
   storedKey?: KeyLookup;
   /** A file's text, where an editor holds a newer one than the disk. */
   unsavedText?: (file: string) => string | undefined;
+  /** How long a model's process is kept after its last query. */
+  idleMinutes?: () => number;
 }
 
 /** Opens models, each once, and owns the processes that run them. */
@@ -54,12 +58,13 @@ export class ModelRegistry {
   private readonly opened = new OpenModels();
   /** How many texts each command and endpoint has been sent, however often it was opened. */
   private readonly meters = new Map<string, { sent: number }>();
+  private readonly idleMs = () => (this.host.idleMinutes?.() ?? IDLE_MINUTES) * 60_000;
   private sentences?: SentenceModel;
   private masked?: MaskedModel;
 
   constructor(private readonly host: Host = {}) {
     this.checkpoints = new CheckpointStore(host.download ?? ((pending) => pending.run(() => undefined)));
-    this.inference = new InferenceProcess(host.warn ?? (() => undefined));
+    this.inference = new InferenceProcess(host.warn ?? (() => undefined), this.idleMs, host.log);
   }
 
   /** Whether opening the model needs no download. */
@@ -123,8 +128,14 @@ export class ModelRegistry {
   ) {
     const { maxTokens, task, labels, hypothesis } = settings;
     const checkpoint = await this.checkpoints.open(location, name);
-    const classifier = await this.opened.reuse([name, location, maxTokens], checkpoint.fingerprint, () =>
-      openClassifier(checkpoint, this.inference, { maxTokens }),
+    const classifier = await this.opened.reuse(
+      [name, location, maxTokens],
+      checkpoint.fingerprint,
+      async () => {
+        const opened = await openClassifier(checkpoint, this.inference, { maxTokens });
+        this.host.log?.(`Opened ${name}. Searches run in ${opened.searchPrecision}.`);
+        return opened;
+      },
     );
     return kind === 'zero-shot'
       ? zeroShotModel(classifier, labels ?? fileLabels(), hypothesis)
@@ -155,7 +166,7 @@ export class ModelRegistry {
       (onClose) => {
         const transport =
           source.kind === 'command'
-            ? commandTransport(source)
+            ? commandTransport(source, this.idleMs)
             : endpointTransport(source, this.host.storedKey);
         onClose(() => {
           transport.close();

@@ -9,7 +9,7 @@ import type { InferenceFunctions, Reply } from './inference/lane';
 import { type Envelope, LANES } from './lanes';
 import type { Tokens } from './tokenizer/tokenizer';
 
-const IDLE_MS = 5 * 60_000;
+export const IDLE_MINUTES = 5;
 const MEMORY_REMEDY = 'This is most often a lack of memory: close other programs, or use a smaller model.';
 
 type Remote = BirpcReturn<InferenceFunctions, object>;
@@ -28,7 +28,11 @@ export class InferenceProcess {
   private idleTimer?: NodeJS.Timeout;
   private lastReported?: ProcessStopped;
 
-  constructor(private readonly warn: (message: string) => void) {}
+  constructor(
+    private readonly warn: (message: string) => void,
+    private readonly idleMs: () => number,
+    private readonly log?: (message: string) => void,
+  ) {}
 
   get pid(): number | undefined {
     return this.running?.child.pid;
@@ -111,11 +115,13 @@ export class InferenceProcess {
     this.running?.child.channel?.unref();
     clearTimeout(this.idleTimer);
     this.idleTimer = setTimeout(() => {
+      if (this.running) this.log?.('Unloaded the models, which were idle.');
       this.stop();
-    }, IDLE_MS).unref();
+    }, this.idleMs()).unref();
   }
 
   private start() {
+    this.log?.('Starting the inference process.');
     const child = fork(builtFile('inference.js'), {
       env: { ...process.env, ORT_DISABLE_TELEMETRY: '1' },
       execArgv: [],

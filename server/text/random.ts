@@ -20,6 +20,11 @@ export class Random {
     return defined(items[uniformInt(this.generator, 0, items.length - 1)]);
   }
 
+  /** From 0 up to 1. */
+  fraction(): number {
+    return (this.generator.next() >>> 0) / 2 ** 32;
+  }
+
   shuffled<T>(items: readonly T[]): T[] {
     return items
       .map((item) => ({ item, place: this.generator.next() }))

@@ -6,7 +6,7 @@ import { badInput, defined } from '../errors';
 import type { Span } from '../text/spans';
 import { casesSchema, type SavedCase } from './caseSchema';
 import { parseProjectFile } from './projectFile';
-import { withoutProperties } from './withoutProperties';
+import { withoutNodes } from './withoutNodes';
 
 export interface Case extends SavedCase {
   /** The whole entry in the source. */
@@ -33,7 +33,7 @@ export function clearKnownFailures(file: string, fixed: readonly SavedCase[]): n
   const marks = entriesOf(file, source)
     .filter(({ saved }) => saved.knownFailure && identities.has(identityOf(saved)))
     .map(({ node }) => defined(propertyOf(node, 'knownFailure')));
-  if (marks.length > 0) writeFileSync(file, withoutProperties(source, marks));
+  if (marks.length > 0) writeFileSync(file, withoutNodes(source, marks));
   return marks.length;
 }
 

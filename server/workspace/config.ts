@@ -96,11 +96,13 @@ export function columnsOf(binding: Binding | undefined, overrides: ColumnChoice 
 /** What flipword.json says about examining a file with this binding. */
 export function examinerOptionsOf(config: Config | undefined, binding: Binding | undefined): ExaminerOptions {
   if (!config) return {};
-  const { protectedWords, without, vectors } = config;
+  const { protectedWords, without, notSame, ignore, vectors } = config;
   return {
     labels: binding?.labels,
     protectedWords,
     without,
+    notSame,
+    ignore,
     vectors: vectors && pathIn(config, vectors),
   };
 }

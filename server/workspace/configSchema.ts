@@ -2,6 +2,7 @@ import { z } from 'zod/mini';
 import { KINDS } from '../attack/kinds';
 import { described, name } from '../json';
 import { settingsSchema } from '../models/settings';
+import { ROW_CODES } from './codes';
 import { formatVersion } from './projectFile';
 
 export const CONFIG_VERSION = 1;
@@ -41,6 +42,14 @@ export const configSchema = z.strictObject({
   bindings: z._default(described(z.array(binding), 'The first whose glob matches a file applies to it.'), []),
   protectedWords: described(z.array(name), 'Words and phrases that are never edited, in any case.'),
   without: described(z.array(z.enum(KINDS)), 'Kinds of edit to leave out.'),
+  notSame: described(
+    z.array(z.tuple([z.string(), z.string()])),
+    'Pairs of words or phrases that are never exchanged, because they do not mean the same.',
+  ),
+  ignore: described(
+    z.array(z.strictObject({ code: z.enum(ROW_CODES), text: name })),
+    'Findings that are not shown, each by its code and the text of its row.',
+  ),
   vectors: described(name, 'A GloVe or word2vec text file to take neighbouring words from.'),
 });
 

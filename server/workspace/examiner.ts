@@ -1,13 +1,24 @@
 import { type SensitivitySettings, type TypoSensitivity, typoSensitivity } from '../analyses/typoSensitivity';
-import { attack, type AttackOptions, type AttackResult, type AttackSettings } from '../attack/attack';
+import { type Importance, wordImportance } from '../analyses/wordImportance';
+import {
+  attack,
+  type AttackOptions,
+  type AttackResult,
+  type AttackSettings,
+  unreadSpan,
+} from '../attack/attack';
 import { recipeNamed } from '../attack/recipes';
 import type { Terms } from '../attack/space';
+import { lazy } from '../collections';
 import type { Example } from '../documents/dataSet';
 import { storageKey } from '../installation';
 import { vectorFileKey } from '../language/language';
 import type { Model, Scheduling } from '../models/model';
 import { isRight, predict, type Prediction } from '../models/prediction';
 import { stored } from '../store';
+import type { Span } from '../text/spans';
+import { swapsFor } from '../text/swaps';
+import type { RowCode } from './codes';
 import { checkLabels, type LabelMap } from './labelCheck';
 import { LabelWords } from './labelWords';
 
@@ -19,13 +30,15 @@ export interface Verdict extends Prediction {
 export interface ExaminerOptions extends Terms, Pick<AttackOptions, 'language' | 'vectors'> {
   /** The file's labels to the model's, where they are not found on their own. */
   labels?: Record<string, string>;
+  /** The findings that the project does not want shown. */
+  ignore?: { code: RowCode; text: string }[];
   /** `false` neither reads nor writes stored results. */
   cache?: boolean;
 }
 
 /** One model set against one file's examples: it knows what their labels mean, and reuses stored results. */
 export class Examiner {
-  private labelWords?: LabelWords;
+  private readonly labelWords = lazy(() => new LabelWords(this.examples));
 
   private constructor(
     readonly model: Model,
@@ -56,14 +69,25 @@ export class Examiner {
     };
   }
 
-  attack(
+  /** The verdict and the part that the model does not read. Unlike `predict`, it is stored. */
+  answer(example: Example, scheduling?: Scheduling): Promise<{ verdict: Verdict; unread?: Span }> {
+    return this.reuse(example, ['answer', this.expected(example)], async () => {
+      const [verdict, read] = await Promise.all([
+        this.predict(example, scheduling),
+        this.model.readSpan(example),
+      ]);
+      return { verdict, unread: unreadSpan(example.text, read) };
+    });
+  }
+
+  async attack(
     example: Example,
     options: AttackSettings & Pick<AttackOptions, 'language' | 'priority' | 'signal' | 'onFlips'> = {},
   ): Promise<AttackResult> {
     const { recipe = 'default', maxEdits, budget, target, variants, seed = 0 } = options;
     const { vectors } = this.options;
     const language = options.language ?? this.options.language;
-    const terms = this.termsWith(options);
+    const terms = this.termsFor(example, options);
     const expected = this.expected(example);
     const settings: unknown[] = [
       'attack',
@@ -74,34 +98,59 @@ export class Examiner {
       terms,
       [maxEdits, budget, variants].map(String),
     ];
-    let keepsApart;
-    if (language && recipeNamed(recipe).stages.some(({ substitutes }) => substitutes)) {
-      const labelWords = (this.labelWords ??= new LabelWords(this.examples));
-      keepsApart = labelWords.keepsApart.bind(labelWords);
-      settings.push(labelWords.key, vectors && vectorFileKey(vectors));
-    }
-    const all = { ...options, ...terms, expected, language, vectors, keepsApart };
-    return this.reuse(example, settings, () => attack(this.model, example, all));
+    const isRewording =
+      language && recipeNamed(recipe).stages.some(({ substitutes, rewrites }) => substitutes || rewrites);
+    if (isRewording) settings.push('rewording', vectors && vectorFileKey(vectors));
+
+    // The other rows say which words to keep apart. Only a change in what this attack asked of them outdates it.
+    const compute = async () => {
+      const asked: [a: string, b: string, isKeptApart: boolean][] = [];
+      const keepsApart = (a: string, b: string) => {
+        const answer = this.labelWords().keepsApart(a, b);
+        asked.push([a, b, answer]);
+        return answer;
+      };
+      const all = { ...options, ...terms, expected, language, vectors, keepsApart };
+      return { result: await attack(this.model, example, all), asked };
+    };
+    const { result } = await this.reuse(example, settings, compute, ({ asked }) =>
+      asked.every(([a, b, answer]) => this.labelWords().keepsApart(a, b) === answer),
+    );
+    return result;
   }
 
   typos(example: Example, options: SensitivitySettings & Scheduling = {}): Promise<TypoSensitivity> {
-    const { protectedWords } = this.termsWith(options);
-    const settings = ['typos', String(options.sample), options.seed ?? 0, protectedWords];
-    return this.reuse(example, settings, () =>
-      typoSensitivity(this.model, example, { ...options, protectedWords }),
+    const { protectedWords, notSame } = this.termsFor(example, options);
+    const { sample, against, seed = 0 } = options;
+    return this.reuse(example, ['typos', String(sample), against, seed, protectedWords, notSame], () =>
+      typoSensitivity(this.model, example, { ...options, protectedWords, notSame }),
     );
   }
 
-  private termsWith({ protectedWords = [], without = [] }: Terms): Terms {
+  importance(example: Example, options: Scheduling & { rival?: string } = {}): Promise<Importance[]> {
+    return this.reuse(example, ['importance', options.rival], () =>
+      wordImportance(this.model, example, options),
+    );
+  }
+
+  /** The project's terms and the caller's, as far as they bear on this row. */
+  termsFor({ text }: Example, { protectedWords = [], without = [], notSame = [] }: Terms = {}): Terms {
     return {
       protectedWords: [...(this.options.protectedWords ?? []), ...protectedWords],
       without: [...(this.options.without ?? []), ...without],
+      notSame: swapsFor(text, [...(this.options.notSame ?? []), ...notSame]),
     };
   }
 
-  private reuse<T>(example: Example, settings: unknown[], compute: () => Promise<T>): Promise<T> {
+  private reuse<T>(
+    example: Example,
+    settings: unknown[],
+    compute: () => Promise<T>,
+    stillHolds?: (value: T) => boolean,
+  ): Promise<T> {
     if (this.options.cache === false || !this.model.deterministic) return compute();
-    return stored('results', storageKey(this.model.cacheKey, subjectKey(example), settings), compute);
+    const key = storageKey(this.model.cacheKey, subjectKey(example), settings);
+    return stored('results', key, compute, stillHolds);
   }
 }
 

@@ -1,59 +1,77 @@
 import type { Range, TextDocument } from 'vscode-languageserver-textdocument';
-import type { AttackResult, AttackSettings, LeftOut } from '../attack/attack';
-import { type BrokenRow, type Example, locate } from '../documents/dataSet';
+import type { LeftOut } from '../attack/attack';
+import type { Flip } from '../attack/driver';
+import { SUBSTITUTE_KINDS } from '../attack/kinds';
+import { MIN_VALIDITY } from '../attack/recipes';
+import type { Example } from '../documents/dataSet';
+import { defined } from '../errors';
 import type { Prediction } from '../models/prediction';
-import { scoreOf } from '../numbers';
+import { percent, scoreOf } from '../numbers';
 import { describeEdits } from '../text/edits';
 import type { Span } from '../text/spans';
+import type { Code, RowCode, Severity } from './codes';
+import type { Examiner } from './examiner';
+import type { RowCheck } from './rowCheck';
 
-const SEVERITIES = {
-  'broken-row': 'error',
-  'wrong-prediction': 'warning',
-  'typo-flip': 'information',
-  'past-input-limit': 'information',
-} as const;
-
+/** A finding as it is shown. */
 export interface Finding {
-  code: keyof typeof SEVERITIES;
-  severity: (typeof SEVERITIES)[keyof typeof SEVERITIES];
+  code: Code;
+  severity: Severity;
   /** Lines and UTF-16 characters from 0, as the Language Server Protocol counts them. */
   range: Range;
   message: string;
 }
 
-/** The attack behind `check` and the editor's diagnostics. */
-export const CHECK_SETTINGS: AttackSettings = { recipe: 'typos', maxEdits: 1 };
-
-/** What to underline in an example, given the result of attacking it with CHECK_SETTINGS. */
-export function findingsOf(
-  document: TextDocument,
-  example: Example,
-  result: AttackResult,
-  model: string,
-): Finding[] {
-  const findings: Finding[] = [];
-  const add = (code: Finding['code'], span: Span, message: string) =>
-    findings.push(findingAt(document, code, locate(document.getText(), example, span), message));
-
-  if (result.outcome === 'wrong') {
-    const message = `Labelled ${example.label ?? ''}, but predicted ${describePrediction(result)} by ${model}.`;
-    add('wrong-prediction', { start: 0, end: example.text.length }, message);
-  }
-  const [flip] = result.variants;
-  if (flip?.edits[0]) {
-    const change = `${describePrediction(result)} to ${describePrediction(flip)}`;
-    add(
-      'typo-flip',
-      flip.edits[0],
-      `The typo ${describeEdits(example.text, flip.edits)} flips ${change} on ${model}.`,
-    );
-  }
-  if (result.unread) add('past-input-limit', result.unread, describeUnread(result.unread, model));
-  return findings;
+/** A finding in a row, wherever the row is. */
+export interface RowFinding {
+  code: RowCode;
+  /** Of the row's text. */
+  span: Span;
+  message: string;
+  flip?: Flip;
+  isIgnored: boolean;
 }
 
-export function brokenRowFinding(document: TextDocument, { span, message }: BrokenRow): Finding {
-  return findingAt(document, 'broken-row', span, message);
+export interface Thresholds {
+  /** The share of slips that must flip a row. */
+  typoRate: number;
+  /** What the judge must give a rewording. */
+  rewordingValidity: number;
+}
+
+export const DEFAULT_THRESHOLDS: Thresholds = { typoRate: 0.1, rewordingValidity: MIN_VALIDITY.wording };
+
+/** What is worth underlining in a row: one finding of each kind at most, worst first. */
+export function findingsOf(
+  { text, label }: Example,
+  { verdict, culprit, slips, flips, unread }: RowCheck,
+  { model, options }: Examiner,
+  { typoRate, rewordingValidity }: Thresholds,
+): RowFinding[] {
+  const findings: RowFinding[] = [];
+  const add = (code: RowCode, span: Span, message: string, flip?: Flip) => {
+    const isIgnored = !!options.ignore?.some((ignored) => ignored.code === code && ignored.text === text);
+    findings.push({ code, span, message, flip, isIgnored });
+  };
+  const addFlip = (code: RowCode, flip: Flip, opening: string) => {
+    const change = `${describePrediction(verdict)} to ${describePrediction(flip)}`;
+    const message = `${opening} ${describeEdits(text, flip.edits)} turns ${change} on ${model.name}.`;
+    add(code, defined(flip.edits[0]), message, flip);
+  };
+
+  if (verdict.correct === false) {
+    const message = `Labelled ${label ?? ''}, but predicted ${describePrediction(verdict)} by ${model.name}.`;
+    add('wrong-prediction', culprit ?? { start: 0, end: text.length }, message);
+  }
+  const rewording = flips.find(
+    ({ edits, validity = 0 }) =>
+      validity >= rewordingValidity && edits.every(({ kind }) => SUBSTITUTE_KINDS.includes(kind)),
+  );
+  if (rewording) addFlip('wording-flip', rewording, 'The rewording');
+  if (slips?.flip && slips.flips / slips.tried >= typoRate)
+    addFlip('typo-flip', slips.flip, `About ${percent(slips.flips / slips.tried)} of slips flip this row:`);
+  if (unread) add('past-input-limit', unread, describeUnread(unread, model.name));
+  return findings;
 }
 
 export function describePrediction({ prediction, scores }: Prediction): string {
@@ -74,8 +92,4 @@ export function describeLeftOut({ kinds, reason }: LeftOut): string {
 
 export function rangeOf(document: TextDocument, { start, end }: Span): Range {
   return { start: document.positionAt(start), end: document.positionAt(end) };
-}
-
-function findingAt(document: TextDocument, code: Finding['code'], span: Span, message: string): Finding {
-  return { code, severity: SEVERITIES[code], range: rangeOf(document, span), message };
 }

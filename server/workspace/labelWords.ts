@@ -1,5 +1,4 @@
 import type { Example } from '../documents/dataSet';
-import { hashOf } from '../installation';
 import { readingsOf } from '../language/inflection';
 import { STOP_WORDS } from '../language/stopWords';
 import { sum } from '../numbers';
@@ -11,14 +10,11 @@ const MAX_OVERLAP = 0.3;
 
 /** Which labels the words of a file go with. In a banking file, "transfer" and "payment" are not synonyms. */
 export class LabelWords {
-  /** Changes when an answer of `keepsApart` could. */
-  readonly key: string;
   private readonly counts = new Map<string, Map<string, number>>();
 
   constructor(examples: readonly Example[]) {
-    const labelled = examples.flatMap(({ text, label }) => (label === null ? [] : { text, label }));
-    this.key = hashOf(labelled);
-    for (const { text, label } of labelled) {
+    for (const { text, label } of examples) {
+      if (label === null) continue;
       for (const word of new Set(wordsIn(text))) {
         const counts = this.counts.get(word) ?? new Map<string, number>();
         this.counts.set(word, counts.set(label, (counts.get(label) ?? 0) + 1));

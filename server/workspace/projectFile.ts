@@ -1,14 +1,28 @@
 // The JSON files that a project keeps for Flipword. Users edit them too, so comments and layout survive a change.
 import { isDeepStrictEqual } from 'node:util';
-import { applyEdits, type JSONPath, modify, parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
+import {
+  applyEdits,
+  findNodeAtLocation,
+  type Node,
+  parseTree,
+  type JSONPath,
+  modify,
+  parse,
+  type ParseError,
+  printParseErrorCode,
+} from 'jsonc-parser';
 import { z } from 'zod/mini';
 import { lineNumberAt } from '../documents/lines';
 import { badInput } from '../errors';
 import { described, validated } from '../json';
+import { withoutNodes } from './withoutNodes';
 
 export function formatVersion(version: number) {
   return described(
-    z.literal(version, { error: 'this format needs a newer Flipword' }),
+    z.literal(version, {
+      error: ({ input }) =>
+        typeof input === 'number' ? 'this format needs a newer Flipword' : `write ${version}, without quotes`,
+    }),
     'The format of this file.',
   );
 }
@@ -30,26 +44,34 @@ export function orNewFile(text: string, version: number): string {
   return text.trim() ? text : `{\n  "version": ${version}\n}\n`;
 }
 
-/** An undefined `value` removes what is at `path`. */
 export function withValue(text: string, path: JSONPath, value: unknown, isArrayInsertion = false): string {
   const formattingOptions = { insertSpaces: true, tabSize: 2 };
   return applyEdits(text, modify(text, path, value, { isArrayInsertion, formattingOptions }));
 }
 
-/** With `entry` at the end of the list under `key`, unless it is there already. */
-export function withEntry(text: string, key: string, entry: unknown): string {
-  return indexOf(text, key, entry) < 0 ? withValue(text, [key, -1], entry, true) : text;
+/** An item of one of a file's lists. */
+export interface Entry<T> {
+  list: string;
+  value: T;
+  /** What makes two items the same. By default, all that they hold. */
+  identityOf?: (value: T) => unknown;
 }
 
-export function withoutEntry(text: string, key: string, entry: unknown): string {
-  const index = indexOf(text, key, entry);
-  return index < 0 ? text : withValue(text, [key, index], undefined);
+/** With `entry` at the end of its list, unless it is there already. */
+export function withEntry<T>(text: string, entry: Entry<T>): string {
+  return nodeOf(text, entry) ? text : withValue(text, [entry.list, -1], entry.value, true);
 }
 
-function indexOf(text: string, key: string, entry: unknown): number {
-  const plain = (value: unknown): unknown => JSON.parse(JSON.stringify(value));
-  const list = (parse(text) as Record<string, unknown[] | undefined> | undefined)?.[key] ?? [];
-  return list.findIndex((other) => isDeepStrictEqual(plain(other), plain(entry)));
+export function withoutEntry<T>(text: string, entry: Entry<T>): string {
+  const node = nodeOf(text, entry);
+  return node ? withoutNodes(text, [node]) : text;
+}
+
+function nodeOf<T>(text: string, { list, value, identityOf = (whole) => whole }: Entry<T>): Node | undefined {
+  const root = parseTree(text);
+  const isSame = ({ offset, length }: Node) =>
+    isDeepStrictEqual(identityOf(parse(text.slice(offset, offset + length)) as T), identityOf(value));
+  return root && findNodeAtLocation(root, [list])?.children?.find(isSame);
 }
 
 /** What editors complete such a file from. */

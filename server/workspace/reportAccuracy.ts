@@ -2,7 +2,7 @@ import { append } from '../collections';
 import { mean } from '../numbers';
 import { shortName } from './reportExcerpt';
 import type { Groups } from './reportGroups';
-import { flipsOf, kindOf, type ReportRow, slipRateOf } from './reportRow';
+import { kindOf, type ReportRow, slipRateOf } from './reportRow';
 
 const MOST_LABELS = 12;
 const compareNames = new Intl.Collator('en', { numeric: true }).compare;
@@ -77,14 +77,14 @@ function isRight({ check }: ReportRow): boolean {
 
 function tallyOf(rows: readonly ReportRow[]): Tally {
   const right = rows.filter(isRight);
-  const held = right.filter(({ check }) => flipsOf(check).length === 0);
+  const held = right.filter(({ check }) => check.flips.length === 0);
   return { rows: rows.length, right: right.length, held: held.length };
 }
 
 function rowsFlippedByKind(rows: readonly ReportRow[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const { check } of rows)
-    for (const kind of new Set(flipsOf(check).map(kindOf))) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    for (const kind of new Set(check.flips.map(kindOf))) counts.set(kind, (counts.get(kind) ?? 0) + 1);
   return counts;
 }
 

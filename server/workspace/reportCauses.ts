@@ -2,7 +2,7 @@ import type { Edit } from '../text/edits';
 import type { Span } from '../text/spans';
 import { shortName } from './reportExcerpt';
 import { type Groups, numberIn } from './reportGroups';
-import { codeOf, flipsOf, type ReportRow } from './reportRow';
+import { codeOf, type ReportRow } from './reportRow';
 
 const MOST_CAUSES = 30;
 
@@ -36,7 +36,7 @@ export function causesOf({ text, label, check, codes }: ReportRow, groups: Group
     add(causes.mistakes, pairOf(groups.ofLabel(label), label, verdict.prediction));
     if (culprit) add(causes.words, wordAt(text, culprit));
   }
-  for (const flip of flipsOf(check)) {
+  for (const flip of check.flips) {
     if (!codes.includes(codeOf(flip))) continue;
     add(causes.flips, pairOf(groups.ofPrediction(verdict.prediction), verdict.prediction, flip.prediction));
     for (const edit of flip.edits) add(causes.words, wordOf(text, edit));

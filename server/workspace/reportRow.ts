@@ -21,11 +21,6 @@ export function codeOf(flip: Flip): string {
   return kindOf(flip) === 'typo' ? 'typo-flip' : 'wording-flip';
 }
 
-/** The sample of slips can hit a flip that the search missed, and such a row does not hold either. */
-export function flipsOf({ flips, slips }: RowCheck): Flip[] {
-  return slips?.flip && !flips.some((flip) => kindOf(flip) === 'typo') ? [...flips, slips.flip] : flips;
-}
-
 export function slipRateOf({ slips }: RowCheck): number | undefined {
   return slips?.tried ? slips.flips / slips.tried : undefined;
 }

@@ -3,7 +3,7 @@ import type { Edit } from '../text/edits';
 import type { Span } from '../text/spans';
 import type { RowCauses } from './reportCauses';
 import { excerptOf, openingOf, shortName } from './reportExcerpt';
-import { codeOf, flipsOf, kindOf, type ReportRow, slipRateOf } from './reportRow';
+import { codeOf, kindOf, type ReportRow, slipRateOf } from './reportRow';
 
 const MOST_ROWS = 2000;
 const WORST_FIRST = ['wrong-prediction', 'wording-flip', 'typo-flip', 'past-input-limit'];
@@ -53,9 +53,7 @@ function tableRowOf({ row, line, text, label, check, codes }: ReportRow, causes:
     codes,
     causes,
   };
-  const [flip] = flipsOf(check)
-    .filter((each) => codeOf(each) === codes[0])
-    .sort(smallestFirst);
+  const [flip] = check.flips.filter((each) => codeOf(each) === codes[0]).sort(smallestFirst);
   if (flip) {
     const excerpt = excerptOf(text, flip.edits);
     const edits = excerpt.spans.map((edit) => ({ ...edit, replacement: shortName(edit.replacement) }));

@@ -1,6 +1,15 @@
 import type { Flip } from '../attack/driver';
+import { MAX_REWRITES } from '../attack/searches/someRewrites';
+import type { Example } from '../documents/dataSet';
+import type { Language } from '../language/language';
+import type { Scheduling } from '../models/model';
+import type { Prediction } from '../models/prediction';
+import { sum } from '../numbers';
 import type { Span } from '../text/spans';
-import type { Verdict } from './examiner';
+import type { Examiner, Verdict } from './examiner';
+
+/** A file's checks stay in memory, and a model may have hundreds of labels. */
+const SCORES_KEPT = 5;
 
 /** What is known of one row. Its spans are of the row's text, and it keeps only each answer's top scores. */
 export interface RowCheck {
@@ -15,4 +24,91 @@ export interface RowCheck {
   flips: Flip[];
   /** Whether every search has run. A row that the model gets wrong is not searched. */
   isComplete: boolean;
+}
+
+export interface CheckOptions extends Scheduling {
+  /** The share of slips that the sample must tell the row's rate from. */
+  typoRate: number;
+  /** Without it, no rewording is looked for. */
+  language?: Language;
+  seed?: number;
+}
+
+/** A check goes through these in order, quickest first. All that is underlined is known before the last. */
+export const Step = { answer: 0, slips: 1, wording: 2, rareFlips: 3 } as const;
+
+/** A check, with the last step that it has been through. */
+export type CheckSoFar = RowCheck & { step: number };
+
+/** Takes a check through `lastStep`, from where `known` left off. */
+export async function checkRow(
+  examiner: Examiner,
+  example: Example,
+  lastStep: number,
+  options: CheckOptions,
+  known?: CheckSoFar,
+): Promise<CheckSoFar> {
+  const { typoRate, language, ...common } = options;
+  const { priority, signal } = common;
+  const flipsOf = async (settings: Parameters<Examiner['attack']>[1]) =>
+    (await examiner.attack(example, { ...common, ...settings })).variants.map(withTopScores);
+
+  let check = known;
+  if (!check) {
+    const { verdict, unread } = await examiner.answer(example, { priority, signal });
+    check = { verdict: withTopScores(verdict), unread, flips: [], isComplete: false, step: Step.answer };
+  }
+  const isWrong = check.verdict.correct === false;
+  const { step: stepDone } = check;
+  const isDue = (step: number) => stepDone < step && step <= lastStep;
+
+  if (isDue(Step.slips)) {
+    const found = isWrong
+      ? { culprit: await culpritIn(examiner, example, { priority, signal }) }
+      : await sampleSlips(examiner, example, { ...common, against: typoRate });
+    check = { ...check, ...found };
+  }
+  const flips = [...check.flips];
+  if (isDue(Step.wording) && !isWrong && language)
+    flips.push(...(await flipsOf({ recipe: 'wording', language })));
+  if (isDue(Step.rareFlips) && !isWrong) {
+    if (!check.slips?.flip) flips.push(...(await flipsOf({ recipe: 'typos', maxEdits: 1 })));
+    const rewritten = await flipsOf({ recipe: 'rewrites', variants: MAX_REWRITES });
+    const kinds = rewritten.map(({ edits }) => edits[0]?.kind);
+    flips.push(...rewritten.filter((_, index) => kinds.indexOf(kinds[index]) === index));
+  }
+  const step = Math.max(stepDone, lastStep);
+  return { ...check, flips, step, isComplete: step === Step.rareFlips };
+}
+
+async function sampleSlips(
+  examiner: Examiner,
+  example: Example,
+  options: Parameters<Examiner['typos']>[1],
+): Promise<Pick<RowCheck, 'slips' | 'flips'>> {
+  const { words, slips } = await examiner.typos(example, options);
+  const [worst] = words.toSorted((a, b) => b.flips - a.flips);
+  const flips = slips.flipped
+    .filter(({ edits }) => edits[0]?.start === worst?.start)
+    .slice(0, 1)
+    .map(withTopScores);
+  const tried = sum(words.map((word) => word.tried));
+  return { slips: { tried, flips: tried - slips.held.length, flip: flips[0] }, flips };
+}
+
+async function culpritIn(
+  examiner: Examiner,
+  example: Example,
+  scheduling: Scheduling,
+): Promise<Span | undefined> {
+  const rival = examiner.model.task === 'single-label' ? examiner.expected(example) : undefined;
+  const parts = await examiner.importance(example, { ...scheduling, rival });
+  const [worst] = parts.filter(({ effect }) => effect > 0).sort((a, b) => b.effect - a.effect);
+  return worst && { start: worst.start, end: worst.end };
+}
+
+export function withTopScores<T extends Prediction>(answer: T): T {
+  const isGiven = (label: string) => Number(label === answer.prediction);
+  const ranked = Object.entries(answer.scores).sort(([a, x], [b, y]) => isGiven(b) - isGiven(a) || y - x);
+  return { ...answer, scores: Object.fromEntries(ranked.slice(0, SCORES_KEPT)) };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { outOfDistribution, readDataSet, typoSensitivity } from '../../server';
+import { outOfDistribution, readDataSet, typoSensitivity, wordImportance } from '../../server';
 import { referenceFor } from '../../server/analyses/outOfDistribution';
 import { recipeNamed } from '../../server/attack/recipes';
 import { searchSpace } from '../../server/attack/space';
@@ -30,9 +30,36 @@ test('typo sensitivity counts the slips that flip at full precision', async () =
   const total = (key) => words.reduce((sum, word) => sum + word[key], 0);
   expect(flipRate).toBe(total('flips') / total('tried'));
   const sampled = await typoSensitivity(model, subject(text), { sample: 60 });
-  expect(sampled.words.map(({ tried }) => tried)).toEqual(
-    words.map(({ tried }) => Math.round((60 * tried) / total('tried'))),
-  );
+  for (const [index, { tried }] of words.entries())
+    expect(Math.abs(sampled.words[index].tried - (60 * tried) / total('tried'))).toBeLessThan(1.5);
+});
+
+test('a sample that stops early is quick where the rate is plain, and close to the truth', async () => {
+  const text = 'Nobody expected such wonderful acting from these amateurs';
+  const model = {
+    labels: ['no', 'yes'],
+    readSpan: async () => ({ start: 0, end: text.length }),
+    predict: async (texts) =>
+      texts.map((each) => ({ kind: 'label', label: each.includes(model.word) ? 'yes' : 'no' })),
+  };
+  const sample = async (word, options) => {
+    const { flipRate, words } = await typoSensitivity(Object.assign(model, { word }), subject(text), options);
+    return { flipRate, tried: words.reduce((sum, { tried }) => sum + tried, 0) };
+  };
+  expect(await sample(' ', { against: 0.1 })).toEqual({ flipRate: 0, tried: 24 });
+  const truth = await sample('wonderful', { sample: Infinity });
+  for (let seed = 0; seed < 20; seed++) {
+    const { flipRate, tried } = await sample('wonderful', { against: 0.1, seed });
+    expect(tried).toBeLessThanOrEqual(48);
+    expect(Math.abs(flipRate - truth.flipRate)).toBeLessThan(0.06);
+  }
+});
+
+test('the word that carries the answer is the most important', async () => {
+  const text = 'The plot is dreadful from the start.';
+  const parts = await wordImportance(await open(), subject(text));
+  const [{ start, end }] = parts.sort((a, b) => b.effect - a.effect);
+  expect(text.slice(start, end)).toBe('dreadful');
 });
 
 test('a delivery complaint is out of distribution among film reviews', async () => {

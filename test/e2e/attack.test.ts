@@ -10,8 +10,9 @@ import { openVsCode } from './vscode';
 test('right-clicking a row shows a confirmed flip, found in int8', async () => {
   const { page, panel, lenses, openFile, attackFromMenu } = await openVsCode(path.join(ROOT, 'examples'));
   await openFile('reviews.csv');
+  await lenses.getByText('Start checking').click();
   await lenses
-    .filter({ hasText: /POSITIVE.*Attack/ })
+    .filter({ hasText: /Attack.*POSITIVE/ })
     .first()
     .waitFor();
   await page.locator('.squiggly-info').first().waitFor();
@@ -23,7 +24,7 @@ test('right-clicking a row shows a confirmed flip, found in int8', async () => {
   await attackFromMenu('A slow start');
   await panel.getByRole('heading', { name: 'reviews.csv:2', exact: true }).waitFor();
   await panel.getByText(/confirmed at full precision.*searched in int8/).waitFor();
-  await panel.getByText(DEMONSTRATION_MODEL).waitFor();
+  await panel.getByTitle(DEMONSTRATION_MODEL).waitFor();
   const variant = panel
     .getByRole('region', { name: 'Variants' })
     .getByRole('listitem')
@@ -101,7 +102,7 @@ test("a download is asked for, can be cancelled, and uses the editor's proxy", a
   hub.sendWeights = (response, bytes) => response.write(bytes.subarray(0, 9000));
 
   await openFile('rows.csv');
-  await lenses.getByText('Download it').click();
+  await lenses.getByText('Download the model').click();
   await accept();
   const progress = page.locator('.notification-list-item', {
     hasText: /Downloading acme\/tiny: [\d.]+ kB of/,

@@ -27,7 +27,7 @@ test('configuring a file with reversed labels offers the map, and records it', a
   await option(/^0 → POSITIVE, 1 → NEGATIVE/);
   await page.locator('.squiggly-info').first().waitFor();
   await lenses
-    .getByText(/^POSITIVE \(.*\)$/)
+    .getByText(/^POSITIVE \(/)
     .first()
     .waitFor();
   expect(bindingsIn(folder)).toEqual([

@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { chromium } from 'playwright-core';
 import { onTestFinished, vi } from 'vitest';
@@ -13,6 +13,7 @@ const SETTINGS = {
   'workbench.startupEditor': 'none',
   'workbench.colorTheme': 'Default Dark Modern',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.editor.useModal': 'off',
   'chat.disableAIFeatures': true,
   'editor.minimap.enabled': false,
   'extensions.autoCheckUpdates': false,
@@ -21,7 +22,7 @@ const SETTINGS = {
 };
 
 /** Real VS Code in a throwaway profile, with the packaged extension installed and `folder` open. */
-export async function openVsCode(folder, { env = {}, settings = {} } = {}) {
+export async function openVsCode(folder, { env = {}, settings = {}, isTrusted = true } = {}) {
   const home = folderWith({ 'data/User/settings.json': JSON.stringify({ ...SETTINGS, ...settings }) });
   // code-server needs its own Node.
   const node = path.join(PREFIX, 'bin/node');
@@ -47,7 +48,7 @@ export async function openVsCode(folder, { env = {}, settings = {} } = {}) {
     '--bind-addr',
     '127.0.0.1:0',
     '--disable-proxy',
-    '--disable-workspace-trust',
+    ...(isTrusted ? ['--disable-workspace-trust'] : []),
   ];
   const server = spawn(node, [...common, ...flags], {
     ...options,
@@ -70,7 +71,7 @@ export async function openVsCode(folder, { env = {}, settings = {} } = {}) {
     ],
   });
   const page = await browser.newPage({ viewport: { width: 1280, height: 1120 } });
-  page.setDefaultTimeout(45_000);
+  page.setDefaultTimeout(20_000);
   onTestFinished(async ({ task }) => {
     mkdirSync(path.join(ROOT, 'test-results'), { recursive: true });
     await page.screenshot({
@@ -82,10 +83,39 @@ export async function openVsCode(folder, { env = {}, settings = {} } = {}) {
 
   // The editor draws spaces as non-breaking ones.
   const line = (text) => page.locator('.view-line', { hasText: new RegExp(text.replaceAll(' ', '\\s')) });
+  /** Where the mouse is over the middle of `word`, in the first line with `text`. */
+  const pointAt = (text, word) =>
+    vi.waitUntil(
+      () =>
+        line(text)
+          .first()
+          .evaluate((element, word) => {
+            const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+            let offset = element.textContent.indexOf(word) + Math.floor(word.length / 2);
+            for (walker.nextNode(); offset >= walker.currentNode.length; walker.nextNode())
+              offset -= walker.currentNode.length;
+            const range = document.createRange();
+            range.setStart(walker.currentNode, offset);
+            const { x, y, height } = range.getBoundingClientRect();
+            // The line may just have been redrawn.
+            return element.isConnected && [x + 1, y + height / 2];
+          }, word),
+      45_000,
+    );
   return {
     page,
     line,
-    panel: page.frameLocator('iframe.webview.ready').frameLocator('#active-frame'),
+    /** Or the report, if that is open instead. */
+    panel: page
+      .frameLocator('iframe.webview.ready[src*="extensionId=flipword"]')
+      .frameLocator('#active-frame'),
+    status: page.locator('.statusbar-item').getByLabel(/^Flipword, /),
+    clickOn: async (text, word) => page.mouse.click(...(await pointAt(text, word))),
+    hoverOver: async (text, word) => page.mouse.move(...(await pointAt(text, word)), { steps: 3 }),
+    configure(workspaceSettings) {
+      mkdirSync(path.join(folder, '.vscode'), { recursive: true });
+      writeFileSync(path.join(folder, '.vscode/settings.json'), JSON.stringify(workspaceSettings));
+    },
     lenses: page.locator('.codelens-decoration'),
     openFile: (name) => page.getByRole('treeitem', { name }).click(),
     option: (name) => page.getByRole('option', { name }).first().click(),
@@ -97,8 +127,9 @@ export async function openVsCode(folder, { env = {}, settings = {} } = {}) {
     shot: (name) => page.screenshot({ path: path.join(ROOT, 'test-results', `${name}.png`) }),
     async attackFromMenu(text) {
       await line(text).click({ button: 'right', position: { x: 30, y: 8 } });
-      // An instant click is lost.
-      await page.getByRole('menuitem', { name: 'Attack This Example' }).click({ delay: 200 });
+      // A click in the menu's first moments is lost.
+      await page.getByRole('menuitem', { name: 'Attack This Example' }).hover();
+      await page.keyboard.press('Enter');
     },
   };
 }

@@ -1,61 +1,27 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { pidtree } from 'pidtree';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { CancellationTokenSource } from 'vscode-languageserver-protocol/node';
-import { startLanguageServer } from '../../bench/lspClient';
 import { DEMONSTRATION_MODEL } from '../../server';
 import { cli } from '../support/cli';
 import { scoredMoods, startEndpoint } from '../support/endpoint';
 import { copyOfTinyModel, folderWith, INTENTS, REVIEWS } from '../support/files';
 import { HUB_MODEL, hubVariables, startHub } from '../support/hub';
-
-const DATA = 'text,label\nSo very charming.,1\nA lovely film.,0\n';
-const boundTo = (model) => ({ 'flipword.json': JSON.stringify({ bindings: [{ files: '*.csv', model }] }) });
-const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 25 });
-const cursorOn = (line) => ({ start: { line, character: 1 }, end: { line, character: 1 } });
-
-async function openEditor(files, { text = DATA, env } = {}) {
-  const folder = folderWith({ 'a.csv': text, ...files });
-  const uri = pathToFileURL(path.join(folder, 'a.csv')).href;
-  const { connection, pid, stop } = await startLanguageServer(env);
-  onTestFinished(stop);
-  const editor = { folder, uri, connection, pid, diagnostics: undefined, panel: [] };
-  connection.onNotification(
-    'textDocument/publishDiagnostics',
-    ({ diagnostics }) => (editor.diagnostics = diagnostics),
-  );
-  connection.onNotification('flipword/panel', (state) => editor.panel.push(state));
-  await connection.sendNotification('textDocument/didOpen', {
-    textDocument: { uri, languageId: 'plaintext', version: 1, text },
-  });
-  return Object.assign(editor, {
-    attack: (line, ...token) =>
-      connection.sendRequest('flipword/attack', { uri, range: cursorOn(line), selectedText: '' }, ...token),
-    bind: (model) =>
-      connection.sendRequest('flipword/bind', { uri, changes: { model }, workspaceFolder: folder }),
-    codes: () => editor.diagnostics?.map(({ code, range }) => `${code} ${range.start.line}`),
-    async lenses() {
-      const lenses = await connection.sendRequest('textDocument/codeLens', { textDocument: { uri } });
-      const resolved = await Promise.all(
-        lenses.map((lens) => (lens.command ? lens : connection.sendRequest('codeLens/resolve', lens))),
-      );
-      return resolved.map(({ range, command }) => `${range.start.line} ${command.title}`);
-    },
-  });
-}
+import { boundTo, cursorOn, eventually, openEditor } from './editor';
 
 test('a bound file gets lenses, and the diagnostics that `check` lists', async () => {
   const editor = await openEditor(boundTo(DEMONSTRATION_MODEL));
+  await editor.settled();
+  expect(editor.underlined()).toEqual(['typo-flip charming', 'wrong-prediction lovely']);
   expect(await editor.lenses()).toEqual([
+    '0 2 rows: 1 wrong, 1 fragile to typos',
     `0 Model: ${DEMONSTRATION_MODEL}`,
-    '1 POSITIVE (>99%)',
     '1 Attack',
-    '2 $(warning) POSITIVE (>99%), but labelled 0',
+    expect.stringMatching(/^1 POSITIVE \(>99%\) · \d+% of slips flip it$/),
     '2 Attack',
+    '2 ⚠ POSITIVE (>99%), but labelled 0',
   ]);
-  await eventually(() => expect(editor.codes()).toEqual(['typo-flip 1', 'wrong-prediction 2']));
   const { lines } = await cli(['check', 'a.csv', '--json'], { cwd: editor.folder });
   expect(editor.diagnostics).toMatchObject(
     lines.flatMap(({ findings }) => findings).map(({ range, message }) => ({ range, message })),
@@ -79,7 +45,7 @@ test('rows far down a file are checked once they are scrolled to', async () => {
   const editor = await openEditor(boundTo(DEMONSTRATION_MODEL), {
     text: `text,label\n${'ok,1\n'.repeat(5000)}A lovely film.,0\n`,
   });
-  expect((await editor.lenses()).length).toBeLessThan(2500);
+  expect((await editor.lenses()).length).toBeLessThan(500);
   await editor.connection.sendNotification('flipword/viewport', {
     uri: editor.uri,
     firstLine: 4980,
@@ -124,11 +90,14 @@ test('an unbound file loads nothing until a model is chosen, which is then recor
   expect(await editor.lenses()).toContain('1 Attack');
 });
 
-test('a file of numbers gets no lens and no complaint', async () => {
-  const editor = await openEditor({}, { text: 'x,y\n1,2\n' });
-  expect(await editor.lenses()).toEqual([]);
-  await eventually(() => expect(editor.diagnostics).toEqual([]));
-});
+test.each([{}, boundTo(DEMONSTRATION_MODEL)])(
+  'a file of numbers gets no lens and no complaint, with %j',
+  async (files) => {
+    const editor = await openEditor(files, { text: 'x,y\n1,2\n' });
+    expect(await editor.lenses()).toEqual([]);
+    await eventually(() => expect(editor.diagnostics).toEqual([]));
+  },
+);
 
 test('a missing model is one message, in the diagnostics and on attack', async () => {
   const editor = await openEditor(boundTo('./gone'));
@@ -142,7 +111,12 @@ test('a download waits for consent, shows progress and can be cancelled', async 
   const hub = await startHub();
   const home = folderWith();
   const editor = await openEditor(boundTo(HUB_MODEL), { env: hubVariables(hub, home) });
-  expect(await editor.lenses()).toEqual([`0 Model: ${HUB_MODEL}`, '0 Download it', '1 Attack', '2 Attack']);
+  expect(await editor.lenses()).toEqual([
+    '0 Download the model',
+    `0 Model: ${HUB_MODEL}`,
+    '1 Attack',
+    '2 Attack',
+  ]);
   await eventually(() => expect(editor.diagnostics).toEqual([]));
   expect(hub.requests).toEqual([]);
 
@@ -181,14 +155,10 @@ test('an endpoint is not contacted unasked, gets its stored key, and joins the b
   editor.connection.onRequest('flipword/key', ({ origin }) => (origin === url ? 's3cret' : null));
   const isLeftAlone = async () => {
     const [before, lenses] = [requests.length, await editor.lenses()];
-    editor.diagnostics = undefined;
-    await editor.connection.sendNotification('flipword/viewport', {
-      uri: editor.uri,
-      firstLine: 0,
-      lastLine: 9,
-    });
-    await eventually(() => expect(editor.codes()).toEqual([]));
-    expect([requests.length, ...lenses.slice(1)]).toEqual([before, '0 Check in the background…', '1 Attack']);
+    await editor.scrollTo(0, 9);
+    await editor.attack(1, { isFollowing: true });
+    await editor.settled();
+    expect([requests.length, editor.codes(), lenses[0]]).toEqual([before, [], '0 Check in the background…']);
   };
 
   await editor.attack(1);
@@ -201,8 +171,10 @@ test('an endpoint is not contacted unasked, gets its stored key, and joins the b
   await isLeftAlone();
 
   await editor.connection.sendRequest('flipword/reapprove', { uri: editor.uri });
-  await eventually(() => expect(editor.codes()).toEqual(['typo-flip 1']));
-  await editor.connection.sendNotification('flipword/forgetApprovals');
+  await editor.settled();
+  await eventually(() => expect(editor.codes()).toContain('typo-flip 1'));
+  await editor.notify('flipword/forgetApprovals');
+  await editor.settled();
   await isLeftAlone();
 });
 
@@ -226,12 +198,8 @@ test('labels of another task give one diagnostic with a quick fix, and no findin
     text: 'text,label\nSo very charming.,spam\n',
   });
   await eventually(() => expect(editor.codes()).toEqual(['unknown-labels 0']));
-  const { uri, diagnostics } = editor;
-  const actions = await editor.connection.sendRequest('textDocument/codeAction', {
-    textDocument: { uri },
-    range: cursorOn(0),
-    context: { diagnostics },
-  });
+  const { uri } = editor;
+  const actions = await editor.actions(cursorOn(0));
   expect(actions.map(({ command }) => command.command)).toEqual(['flipword.mapLabels']);
   await editor.connection.sendRequest('flipword/bind', { uri, changes: { labels: { spam: 'POSITIVE' } } });
   await eventually(() => expect(editor.codes()).toEqual(['typo-flip 1']));

@@ -7,7 +7,10 @@ import pytorch from '../fixtures/pytorch.json';
 /** A store and an inference process for one test file. */
 export function useClassifiers() {
   const store = new CheckpointStore((download) => download.run(() => undefined));
-  const inference = new InferenceProcess(() => undefined);
+  const inference = new InferenceProcess(
+    () => undefined,
+    () => 60_000,
+  );
   afterAll(() => inference.stop());
   const checkpoint = (source) =>
     store.open(typeof source === 'string' ? { folder: source } : source, 'the model');

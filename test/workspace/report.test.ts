@@ -80,14 +80,13 @@ describe('accuracy', () => {
     ]);
   });
 
-  test('weighs each row’s slips alike, and counts a flip that only the sample found', () => {
-    const { slips, attacked } = report(
+  test('weighs each row’s slips alike', () => {
+    const { slips } = report(
       { slips: { tried: 10, flips: 5, flip: flip('typo') } },
       { slips: { tried: 300, flips: 0 } },
       { slips: { tried: 0, flips: 0 } },
     ).accuracy;
     expect(slips).toEqual({ rows: 2, rate: 0.25 });
-    expect(attacked.held).toBe(2);
   });
 
   test('leaves out unlabelled rows, unless all are, which go by prediction', () => {

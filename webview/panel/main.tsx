@@ -1,80 +1,67 @@
+import '../base.css';
 import './panel.css';
-import type { PanelAction, PanelState } from '../../server/lsp/panelState';
-import { button } from './controls';
-import { distributionView } from './distribution';
-import { element, note, quotation, section } from './dom';
-import { heatMapView } from './heatMap';
-import { predictionView } from './prediction';
-import { variantsView } from './variants';
+import { render } from 'preact';
+import type { PanelAction, PanelView } from '../../server/lsp/panelState';
+import { Button } from '../controls';
+import { useHost } from '../host';
+import { Note } from '../text';
+import { Controls } from './controls';
+import { DistributionView } from './distribution';
+import { Heading } from './heading';
+import { HeatMap } from './heatMap';
+import { ImportanceView } from './importance';
+import { Scratch } from './scratch';
+import { Section } from './section';
+import { Variants } from './variants';
 
-const editor = acquireVsCodeApi();
-const ask = (action: PanelAction) => () => {
-  editor.postMessage(action);
-};
-
-// The buttons outlive each redraw, so that a click or the focus is not lost while results stream in.
-const stop = button('Stop', ask('stop'));
-const again = button('Attack Again', ask('again'));
-const actions = element('div', 'actions', button('Change Model…', ask('chooseModel')), stop, again);
-const example = element(
-  'header',
-  '',
-  note('Right-click a row or a selection, and choose Attack This Example.'),
-);
-const results = element('main', '');
-actions.hidden = true;
-document.body.append(example, actions, results);
-
-window.addEventListener('message', ({ data: state }: MessageEvent<PanelState>) => {
-  actions.hidden = false;
-  stop.hidden = state.status !== 'running';
-  again.hidden = state.status !== 'stopped';
-  example.replaceChildren(exampleView(state));
-  results.replaceChildren(...resultsView(state));
-  results.ariaBusy = String(state.status === 'running');
-});
-editor.postMessage('ready' satisfies PanelAction);
-
-function exampleView({
-  place,
-  model,
-  text,
-  label,
-  partner,
-  verdict,
-  status,
-  notices,
-  error,
-}: PanelState): HTMLElement {
-  const labelled =
-    label !== null && element('span', verdict?.correct === false ? 'warning' : 'note', `labelled ${label}`);
-  const alert = error !== undefined && element('p', 'error', error);
-  if (alert) alert.role = 'alert';
-  return section(
-    place,
-    element('div', 'original', quotation(text), partner && note(`${partner.column}: ${partner.text}`)),
-    element(
-      'p',
-      'answer',
-      verdict ? predictionView(verdict) : status === 'running' && 'Opening the model…',
-      labelled,
-    ),
-    element('p', 'note model', model),
-    ...notices.map((notice) => element('p', 'warning', notice)),
-    alert,
+function Panel() {
+  const [view, act] = useHost<PanelView, PanelAction>();
+  if (!view) return null;
+  const { attack, isPinned, scratch } = view;
+  if (!attack) {
+    return (
+      <main class="welcome">
+        <Note>
+          Right-click a row, a string or a selection, and choose Attack This Example. From then on, this panel
+          follows the cursor.
+        </Note>
+        <Button isPrimary onClick={() => act({ type: 'openSample' })}>
+          Open a Sample File
+        </Button>
+      </main>
+    );
+  }
+  const { status, verdict, result, sensitivity, importance, distribution, origin } = attack;
+  const part = { attack, act };
+  const pending = <Note>{status === 'running' ? 'Working…' : 'Stopped.'}</Note>;
+  // What is open or typed belongs to one text.
+  const key = origin.example.text;
+  return (
+    <main aria-busy={status === 'running'}>
+      <Heading {...part} isPinned={isPinned} />
+      <Controls {...part} />
+      {verdict && (
+        <>
+          <Section title="Variants">
+            <Variants {...part} key={key} />
+            {!result && pending}
+          </Section>
+          <Section title="Typo sensitivity">
+            {sensitivity ? <HeatMap {...part} sensitivity={sensitivity} key={key} /> : pending}
+          </Section>
+          <Section title="Word importance">
+            {importance ? <ImportanceView text={key} verdict={verdict} parts={importance} /> : pending}
+          </Section>
+          <Section title="Flags">
+            {distribution ? <DistributionView distribution={distribution} act={act} /> : pending}
+          </Section>
+          <Section title="Scratch">
+            <Scratch {...part} verdict={verdict} scored={scratch} key={key} />
+          </Section>
+        </>
+      )}
+    </main>
   );
 }
 
-function resultsView(state: PanelState): HTMLElement[] {
-  const { text, status, verdict, result, sensitivity, distribution } = state;
-  if (!verdict) return [];
-  const pending = () => [note(status === 'running' ? 'Working…' : 'Stopped.')];
-  return [
-    section('Variants', ...variantsView(state, ask('downloadWordingModels')), ...(result ? [] : pending())),
-    section('Typo sensitivity', ...(sensitivity ? heatMapView(text, sensitivity) : pending())),
-    section(
-      'Distribution',
-      ...(distribution ? distributionView(distribution, ask('downloadSentenceModel')) : pending()),
-    ),
-  ];
-}
+render(<Panel />, document.body);

@@ -11,13 +11,15 @@ import { BATCH_SIZE, plainInput, quoted, type Transport } from './transport';
 const TIMEOUT_SECONDS = 120;
 const KEPT_ERROR_CHARACTERS = 280;
 
-/** A program that reads `{"texts": [...]}` and prints its answers, a line of each. It starts again after any failure. */
-export function commandTransport(source: CommandSource): Transport {
+/** A program that reads `{"texts": [...]}` and prints its answers, a line of each. It starts again after a failure or a rest. */
+export function commandTransport(source: CommandSource, idleMs: () => number): Transport {
   const { name, settings } = source;
   const { batchSize = BATCH_SIZE, timeoutSeconds = TIMEOUT_SECONDS } = settings;
   let running: ReturnType<typeof start> | undefined;
   let isClosed = false;
+  let idleTimer: NodeJS.Timeout | undefined;
   const stop = () => {
+    clearTimeout(idleTimer);
     running?.child.stdin.end();
     running?.child.kill();
     running = undefined;
@@ -32,6 +34,7 @@ export function commandTransport(source: CommandSource): Transport {
     },
     async send(inputs) {
       if (isClosed) throw new DOMException('The command was stopped.', 'AbortError');
+      clearTimeout(idleTimer);
       const { child, nextLine } = (running ??= start(source));
       child.stdin.write(`${asAscii(JSON.stringify({ texts: inputs.map(plainInput) }))}\n`);
       let timer: NodeJS.Timeout | undefined;
@@ -47,6 +50,7 @@ export function commandTransport(source: CommandSource): Transport {
         throw error;
       } finally {
         clearTimeout(timer);
+        idleTimer = setTimeout(stop, idleMs()).unref();
       }
     },
   };

@@ -2,25 +2,25 @@ import { applyEdits, createScanner, type Edit, type Node } from 'jsonc-parser';
 import { linePrefix } from '../documents/lines';
 
 /**
- * JSON `text` without these properties of its tree, at most one to an object. jsonc-parser's own removal takes
- * the comments beside a property with it, and lays its line out afresh.
+ * JSON `text` without these properties or list items, at most one to a parent. jsonc-parser's own removal takes
+ * the comments beside a node with it, and lays its line out afresh.
  */
-export function withoutProperties(text: string, properties: readonly Node[]): string {
+export function withoutNodes(text: string, nodes: readonly Node[]): string {
   return applyEdits(
     text,
-    properties.flatMap((property) => removalsOf(text, property)),
+    nodes.flatMap((node) => removalsOf(text, node)),
   );
 }
 
-function removalsOf(text: string, property: Node): Edit[] {
+function removalsOf(text: string, node: Node): Edit[] {
   const removal = (start: number, end: number) => ({ offset: start, length: end - start, content: '' });
-  const siblings = property.parent?.children ?? [];
-  const comma = commaAfter(text, property) ?? commaAfter(text, siblings[siblings.indexOf(property) - 1]);
-  const isCommaNext = comma === endOf(property);
+  const siblings = node.parent?.children ?? [];
+  const comma = commaAfter(text, node) ?? commaAfter(text, siblings[siblings.indexOf(node) - 1]);
+  const isCommaNext = comma === endOf(node);
   const commas = comma === undefined || isCommaNext ? [] : [removal(comma, comma + 1)];
 
-  const start = property.offset;
-  const end = endOf(property) + Number(isCommaNext);
+  const start = node.offset;
+  const end = endOf(node) + Number(isCommaNext);
   const before = linePrefix(text, start);
   if (before.trim()) return [...commas, removal(start - (before.length - before.trimEnd().length), end)];
   const [gap = '', lineBreak] = /^[ \t]*(\r\n?|\n)?/.exec(text.slice(end)) ?? [];

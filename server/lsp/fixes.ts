@@ -1,0 +1,122 @@
+import path from 'node:path';
+import { URI } from 'vscode-uri';
+import { type Example, parseDataSet } from '../documents/dataSet';
+import { insertRow } from '../documents/writeBack';
+import { badInput, defined } from '../errors';
+import { inputOf } from '../models/model';
+import { describeEdits, type Edit } from '../text/edits';
+import { swapOf } from '../text/swaps';
+import { identityOf } from '../workspace/cases';
+import { CASES_VERSION, casesSchema, type SavedCase } from '../workspace/caseSchema';
+import { findConfig, pathFrom } from '../workspace/config';
+import { CONFIG_VERSION, configSchema } from '../workspace/configSchema';
+import { CASES_NAME, CONFIG_NAME } from '../workspace/fileNames';
+import { rangeOf } from '../workspace/findings';
+import { ProjectEdits } from './projectEdits';
+import { type FixOrigin, type FixParams, FixRequest, type FixResult, UndoRequest } from './protocol';
+import { answering } from './requests';
+import type { Services } from './services';
+import { numberOf, type Row } from './snapshot';
+import { fileOf } from './uris';
+
+const CONFIG = { name: CONFIG_NAME, schema: configSchema, version: CONFIG_VERSION };
+const CASES = { name: CASES_NAME, schema: casesSchema, version: CASES_VERSION };
+const STALE = 'That row has changed since this was found, so nothing was done.';
+
+/** What a fix needs to find its text again. An example that is no row has only itself. */
+export function originOf(uri: string, { example, piece }: Pick<Row, 'example'> & Partial<Row>): FixOrigin {
+  const { record, ...plain } = example;
+  return { uri, example: plain, row: record && piece && numberOf({ example, piece }) };
+}
+
+/** Carries out the quick fixes, which are also the panel's buttons. */
+export function handleFixes(services: Services): void {
+  const { connection, checkers } = services;
+  const edits = new ProjectEdits(services);
+
+  /** A row may have moved, but must say what it said. */
+  const rowOf = ({ uri, row, example }: FixOrigin) => {
+    const wholeOf = (other: Example) => JSON.stringify(inputOf(other.partOf ?? other.text, other));
+    const [whole, file] = [wholeOf(example), checkers.get(uri)?.file];
+    const snapshot = file?.snapshot();
+    const found = snapshot?.nearest(
+      row ?? 0,
+      (other) =>
+        (example.partOf !== undefined || other.label === example.label) &&
+        (other.pair !== undefined || other.text === (example.partOf ?? example.text)) &&
+        wholeOf(other) === whole,
+    );
+    if (!file || !snapshot || !found)
+      throw badInput(file ? STALE : 'That file has been closed. Open it again.');
+    return { file, snapshot, found };
+  };
+
+  const addRow = async (origin: FixOrigin, variantEdits: Edit[]): Promise<FixResult> => {
+    const { file, snapshot, found } = rowOf(origin);
+    const { live } = file;
+    // The change is tried out on the whole file.
+    const dataSet = parseDataSet(live.getText(), URI.parse(live.uri).path, snapshot.bound.columns);
+    const { row, span, record } = defined(dataSet.examples.find((other) => other.row === numberOf(found)));
+    const change = insertRow(dataSet, { ...origin.example, row, span, record }, { edits: variantEdits });
+    const textEdit = { range: rangeOf(live, change), newText: change.replacement };
+    const { applied } = await connection.workspace.applyEdit({
+      label: 'Add the variant as a row',
+      edit: {
+        documentChanges: [{ textDocument: { uri: live.uri, version: live.version }, edits: [textEdit] }],
+      },
+    });
+    if (!applied) throw badInput('The file changed meanwhile, or is read-only, so nothing was added.');
+    return { message: 'Added the variant as the next row.' };
+  };
+
+  const fix = ({ origin, fix }: FixParams): FixResult | Promise<FixResult> => {
+    if (fix.kind === 'addRow') return addRow(origin, fix.edits);
+    if (origin.row !== undefined) rowOf(origin);
+    const { example } = origin;
+    const file = fileOf(origin.uri);
+    const config = file === undefined ? undefined : findConfig(path.dirname(file));
+    if (file === undefined || !config)
+      throw badInput(
+        `This is kept beside ${CONFIG_NAME}. Save the text in a project first, and choose its model.`,
+      );
+    const folder = path.dirname(config.file);
+
+    switch (fix.kind) {
+      case 'saveCase': {
+        const [first, second] = inputOf(fix.text, example);
+        const original = example.partOf ?? example.text;
+        const saved: SavedCase = {
+          text: fix.text,
+          expected: fix.expected,
+          file: pathFrom(config.file, file),
+          original: original === fix.text ? undefined : original,
+          ...(example.pair && (example.pair[0] === example.field ? { after: second } : { before: first })),
+          knownFailure: true,
+        };
+        return edits.add(
+          folder,
+          CASES,
+          { list: 'cases', value: saved, identityOf },
+          `Saved in ${CASES_NAME} as a known failure.`,
+        );
+      }
+      case 'notSame': {
+        const message = `${describeEdits(example.text, [fix.edit])} will not be tried again in this project.`;
+        return edits.add(folder, CONFIG, { list: 'notSame', value: swapOf(example.text, fix.edit) }, message);
+      }
+      case 'ignore':
+      case 'heed': {
+        const entry = { list: 'ignore', value: { code: fix.code, text: example.text } };
+        return fix.kind === 'ignore'
+          ? edits.add(folder, CONFIG, entry, `The finding is ignored, in ${CONFIG_NAME}.`)
+          : edits.remove(folder, CONFIG, entry, 'The finding is no longer ignored.');
+      }
+    }
+  };
+
+  connection.onRequest(FixRequest, answering(fix));
+  connection.onRequest(
+    UndoRequest,
+    answering(({ id }) => edits.undo(id)),
+  );
+}

@@ -1,0 +1,153 @@
+import { URI, Utils } from 'vscode-uri';
+import { textAt } from '../documents/code/textAt';
+import { type Example, looseExample } from '../documents/dataSet';
+import { viewedFormat } from '../documents/reader';
+import { badInput } from '../errors';
+import { Priority } from '../models/model';
+import { predict } from '../models/prediction';
+import type { ModelSource } from '../models/source';
+import { Examiner, subjectKey } from '../workspace/examiner';
+import { withTopScores } from '../workspace/rowCheck';
+import { originOf } from './fixes';
+import { attackForPanel } from './panelAttack';
+import {
+  type AttackParams,
+  AttackRequest,
+  type FixOrigin,
+  PanelNotification,
+  type Place,
+  ScoreRequest,
+  StopNotification,
+} from './protocol';
+import { answering, signalOf } from './requests';
+import type { Services } from './services';
+import { fileOf } from './uris';
+
+/** What the panel is about. */
+interface Shown {
+  place: string;
+  origin: FixOrigin;
+}
+
+/** Works out what the user means, and runs one attack at a time for the panel. */
+export function handlePanel(services: Services): void {
+  const { connection, checkers, bindings, registry, language, background } = services;
+  let current: (Shown & { key: string; sources: ModelSource[]; attack: AbortController }) | undefined;
+
+  /** The rows give a model its labels. A file that cannot be read as rows still has selections. */
+  const examinerOf = async (uri: string, source: ModelSource, isBound: boolean) => {
+    const file = checkers.get(uri)?.file;
+    const snapshot = file?.readable();
+    const model = await registry.open(source, snapshot?.examples());
+    if (!isBound || !file || !snapshot)
+      return Examiner.open(model, snapshot?.examples() ?? [], bindings.of(uri).options);
+    return file.examinerFor(model, snapshot);
+  };
+
+  const attack = async ({ subject, isFollowing, compareWith, ...choices }: AttackParams) => {
+    const shown =
+      subject && 'uri' in subject ? shownAt(services, subject) : rewritten(current, subject?.text);
+    const { origin } = shown;
+    const { uri, example } = origin;
+    const bound = bindings.of(uri);
+    const { source, reference } = bound;
+    if (!source) return 'needsModel';
+    const second = compareWith === undefined ? undefined : bindings.modelFor(uri, compareWith);
+    const key = JSON.stringify([shown.place, subjectKey(example), example.label, bound, compareWith]);
+    if (isFollowing && (background.obstacleTo(source) || key === current?.key)) return 'ended';
+
+    // The panel shows one attack, so a new one silences the last.
+    const last = current;
+    const run = new AbortController();
+    const mayCompare = second && !(isFollowing && background.obstacleTo(second));
+    current = { ...shown, key, sources: [source, ...(mayCompare ? [second] : [])], attack: run };
+    last?.attack.abort();
+    const checker = checkers.get(uri);
+    const attacking = attackForPanel({
+      ...{ ...choices, registry, language, example, reference },
+      heading: {
+        ...shown,
+        model: source.name,
+        canAddRow: origin.row !== undefined && !viewedFormat(uri),
+        canSave: fileOf(uri) !== undefined,
+      },
+      examples: () => checker?.file.readable()?.examples() ?? [],
+      async open() {
+        const examiner = await examinerOf(uri, source, true);
+        // The model may just have been downloaded or retrained.
+        if (examiner.model.cacheKey !== checker?.results.basis?.examiner.model.cacheKey) services.refresh();
+        return examiner;
+      },
+      second: second && {
+        name: second.name,
+        open: () =>
+          mayCompare
+            ? examinerOf(uri, second, false)
+            : Promise.reject(badInput('It is used only when you ask. Choose Attack Again.')),
+      },
+      show: (state) => {
+        if (current?.attack === run) void connection.sendNotification(PanelNotification, state);
+      },
+      signal: run.signal,
+    });
+    background.giveWayTo(attacking);
+    await attacking;
+    if (choices.download) services.refresh();
+    return 'ended';
+  };
+
+  connection.onRequest(
+    AttackRequest,
+    answering((params) =>
+      attack(params).catch((error: unknown) => {
+        // The cursor may rest anywhere.
+        if (params.isFollowing) return 'ended' as const;
+        throw error;
+      }),
+    ),
+  );
+  connection.onNotification(StopNotification, () => current?.attack.abort());
+  connection.onRequest(
+    ScoreRequest,
+    answering(async ({ text }, token) => {
+      const { uri, example } = rewritten(current, text).origin;
+      const examples = checkers.get(uri)?.file.readable()?.examples();
+      const scheduling = { priority: Priority.cursor, signal: signalOf(token) };
+      const answerOf = async (source: ModelSource) =>
+        withTopScores(await predict(await registry.open(source, examples), example, scheduling));
+      return Promise.all((current?.sources ?? []).map(answerOf));
+    }),
+  );
+}
+
+function shownAt({ checkers }: Services, { uri, range, source }: Place): Shown {
+  const file = checkers.get(uri)?.file;
+  const placeAt = (line: number) => `${Utils.basename(URI.parse(uri))}:${line + 1}`;
+  const selection = file?.spanOf(range);
+  // A cursor in a broken file should hear what is wrong with it. A selection needs no rows.
+  const snapshot = selection?.start === selection?.end ? file?.snapshot() : file?.readable();
+  if (
+    file &&
+    selection &&
+    snapshot?.pieces.some(({ dataSet }) => dataSet.examples.length + dataSet.brokenRows.length > 0)
+  ) {
+    const row = snapshot.at(selection);
+    return { place: placeAt(file.lineOf(row)), origin: originOf(uri, row) };
+  }
+  const written =
+    file && selection ? { text: file.live.getText(), languageId: file.live.languageId, selection } : source;
+  if (!written) throw badInput('There is nothing to attack here. Open a data file, or select some text.');
+  const example = textAt(written.text, written.languageId, written.selection);
+  return { place: placeAt(range.start.line), origin: originOf(uri, { example }) };
+}
+
+/** What the panel shows, or `text` in its place. The row is still named, so that a fit leaves it out. */
+function rewritten(shown: Shown | undefined, text: string | undefined): Shown {
+  if (!shown) throw badInput('Attack an example first.');
+  if (text === undefined) return { place: shown.place, origin: shown.origin };
+  const { uri, example: earlier } = shown.origin;
+  const { field, pair, fields, partOf = earlier.text } = earlier;
+  const example: Example = { ...looseExample(text), field, pair, partOf };
+  if (pair) example.fields = { ...fields, [field]: text };
+  return { place: 'Scratch', origin: { uri, example } };
+}

@@ -1,0 +1,77 @@
+import { URI, Utils } from 'vscode-uri';
+import { badInput } from '../errors';
+import { reportOf, type ReportRow } from '../workspace/report';
+import { rangeOf } from '../workspace/findings';
+import { Step } from '../workspace/rowCheck';
+import { turnOf } from './checker';
+import { ReportRequest, RowRangeRequest, ScanRequest } from './protocol';
+import { answering } from './requests';
+import type { Services } from './services';
+import { locateIn, numberOf } from './snapshot';
+
+/** Answers the requests about a file as a whole. */
+export function handleReport({ connection, checkers, bindings, registry }: Services): void {
+  const checkerOf = (uri: string) => {
+    const checker = checkers.get(uri);
+    if (!checker) throw badInput('This needs an open data file, such as a CSV.');
+    return checker;
+  };
+
+  connection.onRequest(
+    ScanRequest,
+    answering(async ({ uri, isOn }) => {
+      const checker = checkerOf(uri);
+      const { source } = bindings.of(uri);
+      if (isOn) {
+        const { rowCount, examples } = checker.file.snapshot();
+        if (rowCount === 0) throw badInput('This file has no rows that Flipword can read.');
+        if (!source) return 'needsModel';
+        // Unlike the checker, this may ask to download.
+        await registry.open(source, examples());
+      }
+      checker.scan(isOn);
+      return 'done';
+    }),
+  );
+
+  connection.onRequest(
+    ReportRequest,
+    answering(({ uri }) => {
+      const { file, results, isScanning, error } = checkerOf(uri);
+      const snapshot = file.snapshot();
+      // Rows that were attacked ahead of their turn, because they were in view, would bias the sample.
+      const nextTurn = snapshot
+        .rows()
+        .reduce(
+          (first, { example }, index) =>
+            results.lacks(example, Step.rareFlips) ? Math.min(first, turnOf(index)) : first,
+          1,
+        );
+      const rows = snapshot.rows().flatMap((row, index): ReportRow[] => {
+        const result = results.of(row.example);
+        if (!result) return [];
+        const { text, label } = row.example;
+        const codes = result.findings.filter(({ isIgnored }) => !isIgnored).map(({ code }) => code);
+        const check = turnOf(index) < nextTurn ? result.check : { ...result.check, isComplete: false };
+        return [{ row: numberOf(row), line: file.lineOf(row) + 1, text, label, check, codes }];
+      });
+      return {
+        file: Utils.basename(URI.parse(uri)),
+        model: snapshot.bound.source?.name ?? '',
+        isScanning,
+        error: error ?? results.basis?.examiner.labels.notice,
+        report: reportOf(rows, snapshot.rowCount),
+      };
+    }),
+  );
+
+  connection.onRequest(
+    RowRangeRequest,
+    answering(({ uri, row, text }) => {
+      const { file } = checkerOf(uri);
+      const found = file.snapshot().nearest(row, (example) => example.text.startsWith(text));
+      if (!found) throw badInput('That row has been changed or removed since the report was drawn.');
+      return rangeOf(file.live, locateIn(found, { start: 0, end: found.example.text.length }));
+    }),
+  );
+}

@@ -1,0 +1,90 @@
+import { lazy } from '../collections';
+import { shifted } from '../documents/cells';
+import { type DataSet, type Example, locate } from '../documents/dataSet';
+import type { Piece, Reading } from '../documents/pieces';
+import { exampleAt } from '../documents/selection';
+import { defined } from '../errors';
+import { sum } from '../numbers';
+import type { Span } from '../text/spans';
+import type { Bound } from './bindings';
+
+/** The example's own number and span count from the piece's start. */
+export interface Row {
+  example: Example;
+  piece: Piece;
+}
+
+export function numberOf({ example, piece }: Row): number {
+  return piece.firstRow + example.row;
+}
+
+export function spanOf({ example, piece }: Row): Span {
+  return shifted(example.span, piece.start);
+}
+
+/** Where a span of the row's text is written in the file. */
+export function locateIn({ example, piece }: Row, span: Span): Span {
+  return shifted(locate(piece.dataSet.source, example, span), piece.start);
+}
+
+const labelsByPiece = new WeakMap<DataSet, Set<string | null>>();
+
+/** One version of an open data file, read under its binding. Later edits do not change it. */
+export class Snapshot {
+  readonly pieces: Piece[];
+  /** For the format and the columns. */
+  readonly outline: Omit<DataSet, 'source' | 'examples' | 'brokenRows'>;
+  readonly rowCount: number;
+  readonly rows = lazy(() =>
+    this.pieces.flatMap((piece) => piece.dataSet.examples.map((example): Row => ({ example, piece }))),
+  );
+  readonly examples = lazy(() =>
+    ([] as Example[]).concat(...this.pieces.map(({ dataSet }) => dataSet.examples)),
+  );
+
+  constructor(
+    readonly reading: Reading,
+    readonly bound: Bound,
+    readonly version: number,
+  ) {
+    this.pieces = reading.pieces;
+    this.outline = defined(this.pieces[0]).dataSet;
+    this.rowCount = sum(this.pieces.map(({ dataSet }) => dataSet.examples.length));
+  }
+
+  /** Each label once, in order of appearance. */
+  labels(): (string | null)[] {
+    const labelsOf = ({ dataSet }: Piece) => {
+      const labels = labelsByPiece.get(dataSet) ?? new Set(dataSet.examples.map(({ label }) => label));
+      labelsByPiece.set(dataSet, labels);
+      return [...labels];
+    };
+    return [...new Set(this.pieces.flatMap(labelsOf))];
+  }
+
+  /** Those that overlap or touch `span`. */
+  rowsIn({ start, end }: Span): Row[] {
+    return this.pieces
+      .filter((piece) => piece.start <= end && start <= piece.start + piece.dataSet.source.length)
+      .flatMap((piece) =>
+        piece.dataSet.examples
+          .filter(({ span }) => span.start <= end - piece.start && start - piece.start <= span.end)
+          .map((example) => ({ example, piece })),
+      );
+  }
+
+  /** What a cursor or a selection means. Its example may be part of a row, or no row at all. */
+  at(selection: Span): Row {
+    const piece = defined(this.pieces.findLast(({ start }) => start <= selection.start));
+    const { dataSet } = piece;
+    return { example: exampleAt(dataSet.source, dataSet, shifted(selection, -piece.start)), piece };
+  }
+
+  /** Of the rows that pass `test`, the nearest to row `number`: where that row is after edits above it. */
+  nearest(number: number, test: (example: Example) => boolean): Row | undefined {
+    const distanceOf = (row: Row) => Math.abs(numberOf(row) - number);
+    return this.rows()
+      .filter(({ example }) => test(example))
+      .sort((a, b) => distanceOf(a) - distanceOf(b))[0];
+  }
+}

@@ -1,0 +1,19 @@
+/** The findings about a row that could be read, worst first. */
+export const ROW_CODES = ['wrong-prediction', 'wording-flip', 'typo-flip', 'past-input-limit'] as const;
+export type RowCode = (typeof ROW_CODES)[number];
+
+export const SEVERITIES = ['error', 'warning', 'information', 'hint'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** Each has a section in docs/findings.md. */
+export const DEFAULT_SEVERITIES = {
+  'wrong-prediction': 'warning',
+  'wording-flip': 'warning',
+  'typo-flip': 'information',
+  'past-input-limit': 'information',
+  'broken-row': 'error',
+  'unknown-labels': 'warning',
+  'cannot-check': 'error',
+  'too-many-findings': 'information',
+} as const satisfies Record<string, Severity>;
+export type Code = keyof typeof DEFAULT_SEVERITIES;

@@ -1,0 +1,25 @@
+import { Button, Choice } from '../controls';
+import type { PartProps } from './section';
+
+export function Controls({ attack: { status, recipes, recipe, targets, target = '' }, act }: PartProps) {
+  const isRunning = status === 'running';
+  return (
+    <div class="controls" role="group" aria-label="Attack">
+      <Choice
+        label="Recipe"
+        value={recipe}
+        options={recipes.map(({ name, summary }) => ({ value: name, title: summary }))}
+        onChange={(value) => act({ type: 'choose', choices: { recipe: value } })}
+      />
+      <Choice
+        label="Flip to"
+        value={target}
+        options={[{ value: '', label: 'any label' }, ...targets.map((value) => ({ value }))]}
+        onChange={(value) => act({ type: 'choose', choices: { target: value } })}
+      />
+      <Button onClick={() => act({ type: isRunning ? 'stop' : 'again' })}>
+        {isRunning ? 'Stop' : 'Again'}
+      </Button>
+    </div>
+  );
+}

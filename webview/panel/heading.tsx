@@ -1,0 +1,81 @@
+import { LinkButton } from '../controls';
+import { Note, Quotation } from '../text';
+import { Bars } from './bars';
+import type { PartProps } from './section';
+
+/** The text, and what each model says of it. */
+export function Heading({ attack, act, isPinned }: PartProps & { isPinned: boolean }) {
+  const { place, origin, partner, model, verdict, comparison, status, notices, error } = attack;
+  const { text, label } = origin.example;
+  const waiting = status === 'running' && <Note>Opening the model…</Note>;
+  const mistake = <p class="warning">Wrong: labelled {label}</p>;
+  return (
+    <header>
+      <div class="row">
+        <h2>{place}</h2>
+        {label !== null && <span class="note">labelled {label}</span>}
+        {isPinned && <span class="badge">Pinned</span>}
+      </div>
+      <div class="original" tabIndex={text.length > 200 ? 0 : undefined}>
+        <Quotation>{text}</Quotation>
+        {partner && (
+          <Note>
+            {partner.column}: {partner.text}
+          </Note>
+        )}
+      </div>
+      <div class="models">
+        <section aria-label="Model">
+          <ModelName name={model} />
+          {verdict ? <Bars {...verdict} /> : waiting}
+          {verdict?.correct === false && mistake}
+        </section>
+        {comparison && (
+          <section aria-label="Second model">
+            <ModelName name={comparison.model} />
+            {comparison.verdict ? (
+              <Bars {...comparison.verdict} />
+            ) : (
+              comparison.error === undefined && waiting
+            )}
+            {comparison.verdict?.correct === false && mistake}
+          </section>
+        )}
+      </div>
+      <div class="row small">
+        <LinkButton onClick={() => act({ type: 'chooseModel' })}>Change model…</LinkButton>
+        {comparison ? (
+          <LinkButton onClick={() => act({ type: 'choose', choices: { compareWith: '' } })}>
+            Stop comparing
+          </LinkButton>
+        ) : (
+          <LinkButton onClick={() => act({ type: 'compare' })}>Compare with…</LinkButton>
+        )}
+      </div>
+      {notices.map((notice) => (
+        <p key={notice} class="warning">
+          {notice}
+        </p>
+      ))}
+      {comparison?.error !== undefined && (
+        <p class="warning">
+          {comparison.model}: {comparison.error}
+        </p>
+      )}
+      {error !== undefined && (
+        <p class="error" role="alert">
+          {error}
+        </p>
+      )}
+    </header>
+  );
+}
+
+/** The end of a path or a hub id says most. */
+function ModelName({ name }: { name: string }) {
+  return (
+    <p class="note small model" title={name}>
+      {name.replace(/^[\w.-]+\/(?=[\w.-]{20,}$)|^\/.*\/(?=.+\/)/, '')}
+    </p>
+  );
+}

@@ -1,0 +1,53 @@
+import type { Importance } from '../../server/analyses/wordImportance';
+import type { Prediction } from '../../server/models/prediction';
+import { splitAt } from '../../server/text/spans';
+import { Answer, Note, Quotation } from '../text';
+
+const PARTS_LISTED = 3;
+/** In logits. Where no word matters, the largest of the small effects should not look large. */
+const LEAST_FULL_EFFECT = 2;
+const FAINTEST = 0.08;
+
+export function ImportanceView({
+  text,
+  verdict,
+  parts,
+}: {
+  text: string;
+  verdict: Prediction;
+  parts: Importance[];
+}) {
+  if (parts.length === 0) return <Note>The text is too short to leave a word out.</Note>;
+  const fullEffect = Math.max(LEAST_FULL_EFFECT, ...parts.map(({ effect }) => Math.abs(effect)));
+  const weightOf = ({ effect }: Importance) => Math.abs(effect) / fullEffect;
+  const notable = parts.filter((part) => weightOf(part) >= FAINTEST);
+  if (notable.length === 0) return <Note>Leaving out any one word hardly moves the answer.</Note>;
+  return (
+    <>
+      <Quotation>
+        {splitAt(text, notable).map(({ text: piece, span }) =>
+          span ? (
+            <mark class={span.effect > 0 ? 'for' : 'against'} style={{ '--heat': weightOf(span) }}>
+              {piece}
+            </mark>
+          ) : (
+            piece
+          ),
+        )}
+      </Quotation>
+      <p class="note small">
+        <mark class="for">for</mark> and <mark class="against">against</mark> {verdict.prediction}
+      </p>
+      <ul class="leftOut">
+        {notable
+          .toSorted((a, b) => b.effect - a.effect)
+          .slice(0, PARTS_LISTED)
+          .map(({ start, end, without }) => (
+            <li key={start}>
+              <span class="note">without “{text.slice(start, end)}”</span> <Answer {...without} />
+            </li>
+          ))}
+      </ul>
+    </>
+  );
+}

@@ -1,0 +1,115 @@
+import { useState } from 'preact/hooks';
+import type { Flip } from '../../server/attack/driver';
+import type { Fix } from '../../server/lsp/protocol';
+import type { Prediction } from '../../server/models/prediction';
+import { plural } from '../../server/numbers';
+import { describeEdits, describeKinds } from '../../server/text/edits';
+import { Button, LinkButton } from '../controls';
+import { Answer, Diff, Note } from '../text';
+import type { PartProps } from './section';
+
+export function Variants({ attack, act }: PartProps) {
+  const { variants, result, searchPrecision, leftOut, comparison } = attack;
+  const [chosen, choose] = useState<string>();
+  const has = ({ edits }: Flip, kind?: string) => edits.some((edit) => edit.kind === kind);
+  const kinds = [...new Set(variants.flatMap(({ edits }) => edits.map(({ kind }) => kind)))].sort();
+  const filter = kinds.find((kind) => kind === chosen);
+  const searched =
+    plural(result?.queries ?? 0, 'query', 'queries') +
+    (searchPrecision ? ` searched in ${searchPrecision}` : '');
+  const conclusions = {
+    flipped: searchPrecision
+      ? `Each flip is confirmed at full precision; ${searched}.`
+      : `Found in ${searched}.`,
+    held: `The answer held: no flip in ${searched}.`,
+    budget: `The budget ran out: no flip in ${searched}.`,
+    wrong: 'The model already gets this example wrong, so there is nothing to flip.',
+    skipped: 'There is nothing to edit, or no flip from this answer would count.',
+  };
+  return (
+    <>
+      {kinds.length > 1 && (
+        <div class="chips" role="group" aria-label="Kind of edit">
+          {[undefined, ...kinds].map((kind) => (
+            <button
+              key={kind ?? ''}
+              type="button"
+              aria-pressed={kind === filter}
+              onClick={() => choose(kind)}
+            >
+              {kind ?? 'all'} {variants.filter((flip) => !kind || has(flip, kind)).length}
+            </button>
+          ))}
+        </div>
+      )}
+      <ol class="variants">
+        {variants.map(
+          (flip, index) =>
+            (!filter || has(flip, filter)) && (
+              <VariantCard key={flip.text} {...{ attack, act, flip }} second={comparison?.answers?.[index]} />
+            ),
+        )}
+      </ol>
+      <div role="status">{result && <Note>{conclusions[result.outcome]}</Note>}</div>
+      {leftOut && <Note>{leftOut.message}</Note>}
+      {leftOut?.needsDownload && (
+        <Button onClick={() => act({ type: 'download', download: 'downloadWordingModels' })}>
+          Download Wording Models…
+        </Button>
+      )}
+    </>
+  );
+}
+
+export function VariantCard({ attack, act, flip, second }: PartProps & { flip: Flip; second?: Prediction }) {
+  const { origin, verdict, canAddRow, canSave, comparison } = attack;
+  const { text, edits } = flip;
+  const original = origin.example.text;
+  const fixing = (fix: Fix) => () => act({ type: 'fix', origin, fix });
+  const rewordings = canSave ? edits.filter(({ kind }) => kind !== 'typo') : [];
+  return (
+    <li>
+      <Diff original={original} edits={edits} />
+      <p class="note row">
+        <span class="outcome">
+          flips to <Answer {...flip} />
+        </span>
+        <span class="small">{describeKinds(flip)}</span>
+      </p>
+      {second && (
+        <p class="note">
+          second model {second.prediction === comparison?.verdict?.prediction ? 'holds at' : 'moves to'}{' '}
+          <Answer {...second} />
+        </p>
+      )}
+      <div class="row small">
+        {canAddRow && (
+          <LinkButton
+            title="Add it as the next row, with the same label"
+            onClick={fixing({ kind: 'addRow', edits })}
+          >
+            Insert
+          </LinkButton>
+        )}
+        <LinkButton onClick={() => act({ type: 'copy', text })}>Copy</LinkButton>
+        {canSave && verdict && (
+          <LinkButton
+            title="Save it as a regression case"
+            onClick={fixing({ kind: 'saveCase', text, expected: verdict.prediction })}
+          >
+            Save
+          </LinkButton>
+        )}
+        {rewordings.map((edit) => (
+          <LinkButton
+            key={edit.start}
+            title={`Never try ${describeEdits(original, [edit])} again in this project`}
+            onClick={fixing({ kind: 'notSame', edit })}
+          >
+            {edits.length > 1 ? `“${edit.replacement.trim()}” changes the meaning` : 'Changes the meaning'}
+          </LinkButton>
+        ))}
+      </div>
+    </li>
+  );
+}
