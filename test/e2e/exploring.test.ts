@@ -254,7 +254,7 @@ test('a first run waits for trust and for the user, and the panel suits each the
     .first()
     .click();
   await page.getByText('You trust this folder').waitFor();
-  await runCommand('View: Close Editor');
+  await page.getByRole('button', { name: /^Close Modal/ }).click();
 
   await openFile('rows.csv');
   await status.getByText('not started').click();
