@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../server/errors';
 import { ListCasesRequest, type ListedCase } from '../server/lsp/casesProtocol';
+import { plainTitle } from '../server/lsp/protocol';
 import type { SavedCase } from '../server/workspace/caseSchema';
 import type { Client } from './client';
 
@@ -89,8 +90,7 @@ export function describe({ item, saved, isFixed }: CaseItem): void {
   item.description = saved.knownFailure ? (isFixed ? FIXED : KNOWN) : '';
 }
 
-/** On one line, and with a zero-width space where `$(name)` would be drawn as an icon. */
 function asLabel(text: string): string {
-  const line = text.replace(/\s+/g, ' ').replaceAll('$(', '$\u200b(');
+  const line = plainTitle(text.replace(/\s+/g, ' '));
   return line.length > LABEL_LENGTH ? `${line.slice(0, LABEL_LENGTH).replace(/\p{Cs}$/u, '')}…` : line;
 }

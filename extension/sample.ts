@@ -12,6 +12,7 @@ export async function openSample(context: vscode.ExtensionContext): Promise<void
     await cp(context.asAbsolutePath(path.join('examples', name)), path.join(folder, name), { force: false });
   await vscode.window.showTextDocument(vscode.Uri.file(path.join(folder, SAMPLE)), {
     preview: false,
+    selection: new vscode.Range(1, 0, 1, 0),
     // The walkthrough stays in view.
     viewColumn:
       vscode.window.activeTextEditor || !vscode.window.tabGroups.activeTabGroup.activeTab

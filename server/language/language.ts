@@ -6,6 +6,7 @@ import { Priority } from '../models/model';
 import type { ModelRegistry } from '../models/registry';
 import type { SentenceModel } from '../models/sentenceModel';
 import { dot } from '../numbers';
+import { fingerprintOf } from '../runtime/checkpoint/fingerprint';
 import { stored } from '../store';
 import { readingsOf } from './inflection';
 import { counterFit, vocabulary } from './vectors/counterFit';
@@ -25,7 +26,7 @@ export interface LanguageModels {
 export function vectorFileKey(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw badInput(`There is no vector file ${file}. Check the path.`);
-  return JSON.stringify([file, stats.size, stats.ctimeMs]);
+  return fingerprintOf([file]);
 }
 
 /** The helper models that propose and judge wording. Each is downloaded and opened when first needed. */

@@ -2,6 +2,7 @@ import { MASK, type MaskedModel, type Slot } from '../models/maskedModel';
 import type { Scheduling } from '../models/model';
 import { casedLike } from '../text/casing';
 import type { Span } from '../text/spans';
+import { ownTurn } from '../turns';
 import { rarityOf } from './dictionary';
 import { inflect, type Reading, readingsOf } from './inflection';
 import { articleIn, type Change, slotAt, withArticle } from './judge/changes';
@@ -74,6 +75,8 @@ export async function substitutesAt(
     /^\p{Lu}{2,}$/u.test(before) && (/\p{Ll} $/u.test(slot.left) || /^ \p{Ll}/u.test(slot.right));
   if (isAcronym || (await isInName({ ...slot, before }))) return [];
   const [models, neighbours] = await Promise.all([language.models(), language.vectors(options.vectors)]);
+  const fills = await fillsOf(models.masked, slot, options);
+  await ownTurn();
   const readings = readingsOf(before.toLowerCase());
   const candidates = new Set([
     ...readings.flatMap((reading) =>
@@ -81,9 +84,7 @@ export async function substitutesAt(
         (lemma) => inflect({ ...reading, lemma }) ?? [],
       ),
     ),
-    ...(await fillsOf(models.masked, slot, options)).filter((fill) =>
-      isClose(readings, readingsOf(fill), models.vectors),
-    ),
+    ...fills.filter((fill) => isClose(readings, readingsOf(fill), models.vectors)),
   ]);
   candidates.delete(before.toLowerCase());
 

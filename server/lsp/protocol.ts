@@ -46,9 +46,9 @@ export const Commands = {
 export const VIEW_SCHEME = 'flipword-view';
 export const CELL_SCHEME = 'vscode-notebook-cell';
 
-/** A lens, a menu or the status bar would draw `$(name)` as an icon. */
+/** With a zero-width space where a lens, a list or the status bar would draw `$(name)` as an icon. */
 export function plainTitle(text: string): string {
-  return text.replaceAll('$(', '\\$(');
+  return text.replaceAll('$(', '$\u200b(');
 }
 
 /** Whether models may be used unasked. A workspace starts `unasked`, until the user runs a command in it. */

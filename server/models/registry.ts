@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { type Example, parseDataSet } from '../documents/dataSet';
 import { readDataSet } from '../documents/file';
 import { badInput } from '../errors';
+import { fingerprintOf } from '../runtime/checkpoint/fingerprint';
 import { CheckpointStore } from '../runtime/checkpoint/store';
 import { cachedSnapshot, type DownloadHandler } from '../runtime/hub/download';
 import { IDLE_MINUTES, InferenceProcess } from '../runtime/inferenceProcess';
@@ -180,8 +181,7 @@ export class ModelRegistry {
 /** Changes when the file does. Empty for anything else, such as an argument that is no path. */
 function stampOf(file: string): string {
   try {
-    const stats = statSync(file);
-    return stats.isFile() ? `${stats.size} ${stats.ctimeMs}` : '';
+    return statSync(file).isFile() ? fingerprintOf([file]) : '';
   } catch {
     return '';
   }

@@ -18,7 +18,7 @@ test('a bound file gets lenses, and the diagnostics that `check` lists', async (
     '0 2 rows: 1 wrong, 1 fragile to typos',
     `0 Model: ${DEMONSTRATION_MODEL}`,
     '1 Attack',
-    expect.stringMatching(/^1 POSITIVE \(>99%\) · \d+% of slips flip it$/),
+    expect.stringMatching(/^1 POSITIVE \(>99%\) · about \d+% of slips flip it$/),
     '2 Attack',
     '2 ⚠ POSITIVE (>99%), but labelled 0',
   ]);

@@ -2,6 +2,7 @@ import { defined } from '../../errors';
 import { MASK } from '../../models/maskedModel';
 import type { Scheduling } from '../../models/model';
 import { addScaled, cosine, dot, mean, sum } from '../../numbers';
+import { ownTurn } from '../../turns';
 import type { TokenReading } from '../../runtime/fills';
 import type { LanguageModels } from '../language';
 import { tag } from '../tagger';
@@ -26,6 +27,7 @@ export async function quickFeatures(
     tag(first.left, first.before, first.right),
   ]);
   const fitOf = (pieces: number[]) => hidden.guess(pieces[0] ?? 0);
+  await ownTurn();
   return changes.map((change, index) => {
     const pieces = defined(newPieces[index]);
     const isWhole = pieces.length === 1;
