@@ -10,7 +10,7 @@ import { passagesOf } from '../text/passages';
 import { protectedSpansOf } from '../text/protectedSpans';
 import { Random } from '../text/random';
 import { contains, overlaps, type Span } from '../text/spans';
-import { type Swap, swapOf, swapsFor } from '../text/swaps';
+import { makesOneOf, type Swap } from '../text/swaps';
 import type { Word } from '../text/words';
 import type { Proposal, SearchSpace, Stage } from './parts';
 
@@ -66,10 +66,8 @@ export function searchSpace(
     replacement,
     kind,
   });
-  const refusedSwaps = new Set(swapsFor(text, options.notSame ?? []).map((swap) => swap.join('\n')));
-  const isRuledOut = (proposal: Proposal) =>
-    without.includes(proposal.kind) ||
-    (refusedSwaps.size > 0 && refusedSwaps.has(swapOf(text, proposal).join('\n')));
+  const isNotSame = makesOneOf(options.notSame ?? [], text);
+  const isRuledOut = (proposal: Proposal) => without.includes(proposal.kind) || isNotSame(proposal);
   /** Each different edit once, under the first kind that made it. */
   const allowed = (proposals: Proposal[]) => {
     const edits = new Map<string, Edit>();

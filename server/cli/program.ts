@@ -122,7 +122,7 @@ export function createProgram(signal: AbortSignal) {
             ...scheduling,
           });
           const findings = findingsOf(example, check, examiner, options)
-            .filter(({ isIgnored }) => !isIgnored)
+            .filter(({ ignoredBy }) => !ignoredBy)
             .map(({ code, span, message }) => {
               const range = rangeOf(document, locate(document.getText(), example, span));
               return { code, severity: DEFAULT_SEVERITIES[code], range, message };

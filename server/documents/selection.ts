@@ -19,15 +19,10 @@ export function exampleAt(source: string, dataSet: DataSet | undefined, selectio
   if (broken && isCursor) throw badInput(broken.message);
   const [touched, another] = examples.filter(touches);
   // A SQuAD context lies outside the rows that share it.
-  const nearest = touched
-    ? [touched]
-    : [
-        examples.find(({ span }) => span.start > selection.start),
-        examples.findLast(({ span }) => span.end < selection.start),
-      ];
+  const nearest = touched ? [touched] : neighboursOf(examples, selection);
   const example =
     nearest
-      .flatMap((row) => (row ? sidesOf(row) : []))
+      .flatMap(sidesOf)
       .find((side) => contains(locate(source, side, { start: 0, end: side.text.length }), selection)) ??
     touched;
   if (example && !another && (isCursor || selected.trim()))
@@ -42,6 +37,12 @@ export function exampleAt(source: string, dataSet: DataSet | undefined, selectio
     throw badInput('The selection covers several rows. Select within one row, or just put the cursor in it.');
   }
   return looseExample(selected, null, selection.start);
+}
+
+/** The rows after and before a place that is in none. */
+export function neighboursOf(examples: Example[], { start }: Span): Example[] {
+  const after = examples.find(({ span }) => span.start > start);
+  return [after, examples.findLast(({ span }) => span.end < start)].filter((row) => !!row);
 }
 
 /** A pair's row with each of its fields as the attacked one. */

@@ -14,9 +14,9 @@ export class BackgroundModels {
     private readonly approvals: Approvals,
   ) {}
 
-  /** What the user would have to do first. */
-  obstacleTo(source: ModelSource): Obstacle | undefined {
-    if (!this.approvals.allowsBackground(source)) return 'approval';
+  /** What the user would have to do first. `isAskedFor` is for a long job that they started. */
+  obstacleTo(source: ModelSource, isAskedFor = false): Obstacle | undefined {
+    if (!isAskedFor && !this.approvals.allowsBackground(source)) return 'approval';
     if (!this.registry.isOnDisk(source)) return 'download';
     return this.activity === 'on' ? undefined : this.activity;
   }

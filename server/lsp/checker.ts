@@ -1,28 +1,29 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import pMap from 'p-map';
+import { isDeepStrictEqual } from 'node:util';
 import { NoText } from '../documents/columns';
 import { FlipwordError, messageOf } from '../errors';
 import { Priority } from '../models/model';
 import { plural } from '../numbers';
 import { Step } from '../workspace/rowCheck';
+import { checkRows, inTurn } from './checkRows';
 import type { DataFile } from './dataFile';
 import type { Obstacle } from './protocol';
 import { Publisher } from './publisher';
 import { RowResults } from './rowResults';
 import type { Services } from './services';
-import type { Row, Snapshot } from './snapshot';
+import type { Snapshot } from './snapshot';
 
 export const DEBOUNCE_MS = 200;
 /** The file is read in the last of that time, so that the model can start as it ends. */
 const PREPARING_MS = 25;
 /** An edit that touches more rows was not typed, and they can take their turn. */
 const MAX_EDITED_ROWS = 4;
-/** Enough to fill batches with one query each, and with dozens. */
-const ROWS_AT_ONCE = { answering: 32, searching: 3 };
-const PUBLISH_MS = { inView: 150, scanning: 1000 };
+/** A file on one line, or a folded one, has all its rows "in view". */
+const MAX_ROWS_IN_VIEW = 100;
+/** `slow`: while a model opens or an edited row is checked, which is mostly over sooner. */
+const PUBLISH_MS = { inView: 150, slow: 500, scanning: 1000 };
 /** A server that is down is not tried again at every keystroke. */
 const RETRY_MS = 30_000;
-const GOLDEN_SHARE = (Math.sqrt(5) - 1) / 2;
 
 /** Checks one data file's rows: those just edited, then those in view, and the rest if the user asks. */
 export class Checker {
@@ -32,6 +33,7 @@ export class Checker {
   isScanning = false;
   obstacle?: Obstacle;
   error?: string;
+  private isBound = false;
   private retryAt = 0;
   private current?: AbortController;
 
@@ -54,6 +56,7 @@ export class Checker {
   }
 
   scan(isScanning: boolean): void {
+    if (isScanning && !this.isScanning) this.results.forgetIfOld();
     this.isScanning = isScanning;
     this.refresh();
   }
@@ -76,8 +79,8 @@ export class Checker {
         // After a failure, other rows may still be in progress.
         run.abort();
         this.isBusy = false;
-        // A pause holds a scan up, but does not end it.
-        this.isScanning &&= this.obstacle === 'paused';
+        // A pause or a fault holds a scan up, but does not end it.
+        this.isScanning &&= this.obstacle === 'paused' || this.error !== undefined;
         this.publisher.now();
       });
   }
@@ -85,8 +88,11 @@ export class Checker {
   private fail(error: unknown): void {
     const isPassing = error instanceof FlipwordError && error.fault === 'environment';
     this.retryAt = isPassing ? Date.now() + RETRY_MS : 0;
-    if (!isPassing) this.results.rebase(undefined);
-    const message = error instanceof NoText ? undefined : messageOf(error);
+    if (!isPassing) this.results.basis = undefined;
+    // A broken flipword.json is no concern of the project's other JSON and YAML files.
+    const isConcerned =
+      !(error instanceof NoText) && (this.isBound || this.file.readableWith({})?.isRecognised);
+    const message = isConcerned ? messageOf(error) : undefined;
     if (message && message !== this.error) this.services.log.warn(`${this.file.live.uri}: ${message}`);
     this.error = message;
   }
@@ -101,79 +107,78 @@ export class Checker {
     this.error = undefined;
     if (!snapshot) return;
     await sleep(Math.max(0, debounced - performance.now()), undefined, { signal });
-    await this.checkRows(snapshot, signal);
+    await this.check(snapshot, signal);
   }
 
   /** Opens the model, if it may. Undefined if there is nothing to check. */
   private async prepare(signal: AbortSignal): Promise<Snapshot | undefined> {
-    const { background, registry, language, settings } = this.services;
+    const { background, registry, language } = this.services;
+    const settings = this.services.settings.diagnostics;
     const { file, results } = this;
-    const { source } = file.bound();
+    const { source, options } = file.bound();
+    this.isBound = source !== undefined;
     const snapshot = source && file.snapshot();
-    this.obstacle = source && background.obstacleTo(source);
+    this.obstacle = source && background.obstacleTo(source, this.isScanning);
     if (!snapshot?.rowCount || !source || this.obstacle) {
-      if (this.obstacle !== 'paused' || results.basis?.examiner.model.name !== source?.name)
-        results.rebase(undefined);
+      // What this model has said stays on show, under the project's latest decisions.
+      const { basis } = results;
+      if (
+        basis &&
+        isDeepStrictEqual([source, options.labels], [basis.source, basis.examiner.options.labels])
+      ) {
+        const isSame = isDeepStrictEqual(options, basis.examiner.options);
+        results.rebase({
+          ...basis,
+          settings,
+          examiner: isSame ? basis.examiner : basis.examiner.withOptions(options),
+        });
+      } else results.basis = undefined;
       return undefined;
     }
     this.isBusy = true;
-    // Opening may take seconds, which the status item should show.
-    this.publisher.soon(PUBLISH_MS.scanning / 2);
+    this.publisher.soon(PUBLISH_MS.slow);
     const examiner = await file.examinerFor(await registry.open(source, snapshot.examples()), snapshot);
     signal.throwIfAborted();
-    const { diagnostics } = settings;
-    const isRewording = diagnostics.severity['wording-flip'] !== 'off' && language.isOnDisk();
-    results.rebase({ examiner, settings: diagnostics, language: isRewording ? language : undefined });
+    const isRewording = settings.severity['wording-flip'] !== 'off' && language.isOnDisk();
+    results.rebase({ source, examiner, settings, language: isRewording ? language : undefined });
     // Findings would be noise if the model was made for other data.
     return examiner.labels.isMismatch ? undefined : snapshot;
   }
 
-  private async checkRows(snapshot: Snapshot, signal: AbortSignal): Promise<void> {
+  private async check(snapshot: Snapshot, signal: AbortSignal): Promise<void> {
     const { file, results, publisher, services } = this;
-    const advance = (rows: Iterable<Row>, step: number, priority: number, stop = signal) =>
-      pMap(
-        lacking(rows, step),
-        async ({ example }) => {
-          await results.advance(example, step, { priority, signal: stop });
-          if (priority > Priority.cursor && !signal.aborted)
-            publisher.soon(priority === Priority.visible ? PUBLISH_MS.inView : PUBLISH_MS.scanning);
-        },
-        { concurrency: step === Step.answer ? ROWS_AT_ONCE.answering : ROWS_AT_ONCE.searching, signal: stop },
-      );
-    function* lacking(rows: Iterable<Row>, step: number) {
-      for (const row of rows) if (results.lacks(row.example, step)) yield row;
-    }
-
+    const publishingWithin = (ms: number) => () => {
+      if (!signal.aborted) publisher.soon(ms);
+    };
     const touched = file.edited.flatMap((lines) => file.rowsOn(snapshot, lines));
     const edited = touched.length > MAX_EDITED_ROWS ? [] : touched;
-    const inView = [...edited, ...file.rowsOn(snapshot, file.viewport)];
+    const inView = [...edited, ...file.rowsOn(snapshot, file.viewport).slice(0, MAX_ROWS_IN_VIEW)];
     results.forgetIfOld(inView.map(({ example }) => example));
-    await advance(edited, Step.answer, Priority.cursor);
+
+    const urgent = { priority: Priority.cursor, signal };
+    await checkRows(results, edited, Step.answer, urgent);
     services.refreshLenses();
     publisher.cancel();
-    publisher.soon(PUBLISH_MS.scanning / 2);
-    await advance(edited, Step.slips, Priority.cursor);
+    publisher.soon(PUBLISH_MS.slow);
+    await checkRows(results, edited, Step.slips, urgent);
     publisher.now();
 
-    await advance(inView, Step.answer, Priority.visible);
-    await advance(inView, Step.slips, Priority.visible);
+    const visible = { priority: Priority.visible, onProgress: publishingWithin(PUBLISH_MS.inView) };
+    await checkRows(results, inView, Step.answer, { ...visible, signal });
+    await checkRows(results, inView, Step.slips, { ...visible, signal });
     results.forgetAllBut(snapshot.examples, snapshot.rowCount);
     await services.background.whenFree(async (stop) => {
-      await advance(inView, Step.wording, Priority.visible, stop);
-      await advance(inView, Step.rareFlips, Priority.visible, stop);
+      await checkRows(results, inView, Step.wording, { ...visible, signal: stop });
+      await checkRows(results, inView, Step.rareFlips, { ...visible, signal: stop });
       if (!this.isScanning) return;
-      await advance(snapshot.rows(), Step.answer, Priority.background, stop);
-      await advance(evenly(snapshot.rows()), Step.rareFlips, Priority.background, stop);
+      const rest = {
+        priority: Priority.background,
+        onProgress: publishingWithin(PUBLISH_MS.scanning),
+        signal: stop,
+      };
+      await checkRows(results, snapshot.rows(), Step.answer, rest);
+      await checkRows(results, inTurn(snapshot.rows()), Step.rareFlips, rest);
       services.log.info(`${file.live.uri}: checked ${plural(snapshot.rowCount, 'row')}.`);
     }, signal);
   }
-}
-
-/** When a scan attacks the row at `index`, from 0 to 1. Those before any point are spread over the whole file. */
-export function turnOf(index: number): number {
-  return (index * GOLDEN_SHARE) % 1;
-}
-
-function evenly<T>(items: T[]): T[] {
-  return [...items.entries()].sort(([a], [b]) => turnOf(a) - turnOf(b)).map(([, item]) => item);
 }

@@ -4,7 +4,7 @@ import { viewedFormat } from '../documents/reader';
 import { describeEdits } from '../text/edits';
 import type { Span } from '../text/spans';
 import type { Code } from '../workspace/codes';
-import type { RowFinding } from '../workspace/findings';
+import { ignoring, type RowFinding } from '../workspace/findings';
 import type { Checker } from './checker';
 import { SOURCE } from './diagnostics';
 import { originOf } from './fixes';
@@ -30,8 +30,8 @@ export function codeActionsAt(checker: Checker, { range, context }: CodeActionPa
   );
 
   const selection = file.spanOf(range);
-  const [row, another] = file.snapshot().rowsIn(selection);
-  const result = row && !another ? results.of(row.example) : undefined;
+  const row = file.snapshot().rowWith(selection);
+  const result = row && results.of(row.example);
   if (!row || !result) return labelFixes;
   const { check, findings } = result;
   const isHere = (span: Span) => touches(row, span, selection);
@@ -56,15 +56,16 @@ export function codeActionsAt(checker: Checker, { range, context }: CodeActionPa
       ),
     ];
   };
-  const findingFixes = ({ code, flip, isIgnored }: RowFinding) => {
-    if (isIgnored) return [fixing(`Stop ignoring this finding (${code})`, { kind: 'heed', code })];
+  const findingFixes = ({ code, flip, ignoredBy }: RowFinding) => {
+    if (ignoredBy)
+      return [fixing(`Stop ignoring this finding (${code})`, { kind: 'heed', entry: ignoredBy })];
     const expected = examiner.expected(row.example);
     return [
       ...(flip ? flipFixes(flip, code) : []),
       ...(code === 'wrong-prediction' && expected !== undefined
         ? [fixing('Save as a regression case', { kind: 'saveCase', text: row.example.text, expected }, code)]
         : []),
-      fixing(`Ignore this finding (${code})`, { kind: 'ignore', code }, code),
+      fixing(`Ignore this finding (${code})`, { kind: 'ignore', entry: ignoring(code, row.example) }, code),
     ];
   };
   const rareFlips = check.flips.filter(

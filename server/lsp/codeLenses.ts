@@ -6,13 +6,15 @@ import { wordsOf } from '../text/words';
 import { ROW_CODES, type RowCode } from '../workspace/codes';
 import { describePrediction } from '../workspace/findings';
 import type { Checker } from './checker';
+import type { DataFile } from './dataFile';
 import { Commands, plainTitle, REMEDIES } from './protocol';
 import type { RowResult } from './rowResults';
 import type { Services } from './services';
-import { type Snapshot, spanOf } from './snapshot';
+import { type Row, type Snapshot, spanOf } from './snapshot';
 
 /** Rows get lenses this far around the view, so a large file costs no more than a small one. */
 export const LENS_REACH_LINES = 80;
+const MAX_LENSED_ROWS = 400;
 const PROSE_SAMPLE_ROWS = 20;
 const PROSE_WORDS = 4;
 const MAX_UNBOUND_CHARACTERS = 300_000;
@@ -41,7 +43,7 @@ export function codeLensesOf(checker: Checker, { background, settings }: Service
   }
   if (snapshot.rowCount === 0) return [];
 
-  const obstacle = background.obstacleTo(source);
+  const obstacle = background.obstacleTo(source, checker.isScanning);
   const { firstLine, lastLine } = file.viewport;
   const around = { firstLine: firstLine - LENS_REACH_LINES, lastLine: lastLine + LENS_REACH_LINES };
   const summary = summaryOf(checker, snapshot);
@@ -49,14 +51,14 @@ export function codeLensesOf(checker: Checker, { background, settings }: Service
   return [
     ...(summary ? [lens(top, summary, Commands.report)] : []),
     ...(obstacle ? [lens(top, REMEDIES[obstacle].title, REMEDIES[obstacle].command)] : []),
-    ...(summary && !obstacle && isPartial
+    ...(summary && obstacle !== 'paused' && isPartial
       ? [checker.isScanning ? lens(top, 'Stop', Commands.stopScan) : lens(top, 'Check all', Commands.scan)]
       : []),
     ...(summary && !results.basis?.language && settings.diagnostics.severity['wording-flip'] !== 'off'
       ? [lens(top, 'Find rewordings too…', Commands.downloadWordingModels)]
       : []),
     lens(top, `Model: ${plainTitle(source.name)}`, Commands.chooseModel),
-    ...file.rowsOn(snapshot, around).flatMap((row) => {
+    ...aloneOnTheirLines(file, file.rowsOn(snapshot, around).slice(0, MAX_LENSED_ROWS)).flatMap((row) => {
       const start = file.live.positionAt(spanOf(row).start);
       const range = { start, end: start };
       const result = results.of(row.example);
@@ -66,6 +68,12 @@ export function codeLensesOf(checker: Checker, { background, settings }: Service
       ];
     }),
   ];
+}
+
+/** Lenses for several rows on one line could not be told apart. */
+function aloneOnTheirLines(file: DataFile, rows: Row[]): Row[] {
+  const lines = rows.map((row) => file.lineOf(row));
+  return rows.filter((_, index) => lines[index - 1] !== lines[index] && lines[index + 1] !== lines[index]);
 }
 
 function summaryOf({ publisher }: Checker, { rowCount }: Snapshot): string | undefined {

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Range, TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
+import type { ColumnChoice } from '../documents/columns';
+import { type DataSet, parseDataSet } from '../documents/dataSet';
 import { readPieces } from '../documents/pieces';
 import type { Model } from '../models/model';
 import type { Span } from '../text/spans';
@@ -33,6 +35,19 @@ export class DataFile {
     private readonly bindings: Bindings,
   ) {}
 
+  private get name(): string {
+    return URI.parse(this.live.uri).path;
+  }
+
+  /** The file as it would be read with other columns. Throws if it cannot be. */
+  readWith(columns: ColumnChoice): DataSet {
+    return parseDataSet(this.live.getText(), this.name, columns);
+  }
+
+  readableWith(columns: ColumnChoice): DataSet | undefined {
+    return orNothing(() => this.readWith(columns));
+  }
+
   noteEdit(edited: Lines[]): void {
     this.edited = edited;
     this.editedAt = performance.now();
@@ -56,21 +71,17 @@ export class DataFile {
     if (!reading || !isCurrent) {
       const started = performance.now();
       try {
-        reading = readPieces(live.getText(), URI.parse(live.uri).path, bound.columns, reading);
+        reading = readPieces(live.getText(), this.name, bound.columns, reading);
       } finally {
         this.readingMs = reading?.layout ? 0 : performance.now() - started;
       }
     }
-    return (this.latest = new Snapshot(reading, bound, live.version));
+    return (this.latest = new Snapshot(reading, bound, live.version, this.name));
   }
 
   /** For those who can do without the rows. The file's diagnostics say what is wrong. */
   readable(): Snapshot | undefined {
-    try {
-      return this.snapshot();
-    } catch {
-      return undefined;
-    }
+    return orNothing(() => this.snapshot());
   }
 
   /** Work that the user did not ask for waits for this before it takes a snapshot. */
@@ -105,5 +116,13 @@ export class DataFile {
 
   lineOf(row: Row): number {
     return this.live.positionAt(spanOf(row).start).line;
+  }
+}
+
+function orNothing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
   }
 }

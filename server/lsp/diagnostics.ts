@@ -6,8 +6,9 @@ import { lazy } from '../collections';
 import { shifted } from '../documents/cells';
 import { builtFile } from '../installation';
 import { plural } from '../numbers';
+import type { Span } from '../text/spans';
 import { type Code, DEFAULT_SEVERITIES, SEVERITIES, type Severity } from '../workspace/codes';
-import { type Finding, rangeOf, type RowFinding } from '../workspace/findings';
+import { type Finding, rangeOf } from '../workspace/findings';
 import type { LabelMap } from '../workspace/labelCheck';
 import type { DataFile } from './dataFile';
 import type { Settings } from './settings';
@@ -17,7 +18,7 @@ export const SOURCE = 'Flipword';
 
 export interface Found {
   row: Row;
-  finding: RowFinding;
+  finding: { code: Code; span: Span; message: string };
 }
 
 const LEVELS = {
@@ -46,7 +47,7 @@ export function diagnosticsOf(
     })),
   );
   const rest = found.map(({ row, finding: { code, message, span } }) => ({
-    ...{ code, severity: settings.severity[code] as Severity, message },
+    ...{ code, severity: (settings.severity[code] ?? DEFAULT_SEVERITIES[code]) as Severity, message },
     row: shifted(row.example.span, row.piece.start),
     locate: () => locateIn(row, span),
   }));

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { URI } from 'vscode-uri';
-import { type Example, parseDataSet } from '../documents/dataSet';
+import type { Example } from '../documents/dataSet';
 import { insertRow } from '../documents/writeBack';
-import { badInput, defined } from '../errors';
+import { badInput } from '../errors';
+import { hashOf } from '../installation';
 import { inputOf } from '../models/model';
 import { describeEdits, type Edit } from '../text/edits';
 import { swapOf } from '../text/swaps';
@@ -16,7 +16,7 @@ import { ProjectEdits } from './projectEdits';
 import { type FixOrigin, type FixParams, FixRequest, type FixResult, UndoRequest } from './protocol';
 import { answering } from './requests';
 import type { Services } from './services';
-import { numberOf, type Row } from './snapshot';
+import { numberOf, type Row, spanOf } from './snapshot';
 import { fileOf } from './uris';
 
 const CONFIG = { name: CONFIG_NAME, schema: configSchema, version: CONFIG_VERSION };
@@ -26,7 +26,15 @@ const STALE = 'That row has changed since this was found, so nothing was done.';
 /** What a fix needs to find its text again. An example that is no row has only itself. */
 export function originOf(uri: string, { example, piece }: Pick<Row, 'example'> & Partial<Row>): FixOrigin {
   const { record, ...plain } = example;
-  return { uri, example: plain, row: record && piece && numberOf({ example, piece }) };
+  return {
+    uri,
+    example: plain,
+    row: record && piece && { number: numberOf({ example, piece }), written: writtenFor({ example, piece }) },
+  };
+}
+
+function writtenFor({ example: { span }, piece }: Row): string {
+  return hashOf(piece.dataSet.source.slice(span.start, span.end));
 }
 
 /** Carries out the quick fixes, which are also the panel's buttons. */
@@ -40,11 +48,12 @@ export function handleFixes(services: Services): void {
     const [whole, file] = [wholeOf(example), checkers.get(uri)?.file];
     const snapshot = file?.snapshot();
     const found = snapshot?.nearest(
-      row ?? 0,
-      (other) =>
+      row?.number ?? 0,
+      ({ example: other, piece }) =>
         (example.partOf !== undefined || other.label === example.label) &&
         (other.pair !== undefined || other.text === (example.partOf ?? example.text)) &&
-        wholeOf(other) === whole,
+        wholeOf(other) === whole &&
+        writtenFor({ example: other, piece }) === row?.written,
     );
     if (!file || !snapshot || !found)
       throw badInput(file ? STALE : 'That file has been closed. Open it again.');
@@ -55,8 +64,13 @@ export function handleFixes(services: Services): void {
     const { file, snapshot, found } = rowOf(origin);
     const { live } = file;
     // The change is tried out on the whole file.
-    const dataSet = parseDataSet(live.getText(), URI.parse(live.uri).path, snapshot.bound.columns);
-    const { row, span, record } = defined(dataSet.examples.find((other) => other.row === numberOf(found)));
+    const { dataSet } = snapshot.whole();
+    const { start } = spanOf(found);
+    const same = dataSet.examples.find(
+      ({ span, text }) => span.start === start && text === found.example.text,
+    );
+    if (!same) throw badInput(STALE);
+    const { row, span, record } = same;
     const change = insertRow(dataSet, { ...origin.example, row, span, record }, { edits: variantEdits });
     const textEdit = { range: rangeOf(live, change), newText: change.replacement };
     const { applied } = await connection.workspace.applyEdit({
@@ -101,12 +115,12 @@ export function handleFixes(services: Services): void {
         );
       }
       case 'notSame': {
-        const message = `${describeEdits(example.text, [fix.edit])} will not be tried again in this project.`;
+        const message = `${describeEdits(example.text, [fix.edit])} will not be shown again in this project.`;
         return edits.add(folder, CONFIG, { list: 'notSame', value: swapOf(example.text, fix.edit) }, message);
       }
       case 'ignore':
       case 'heed': {
-        const entry = { list: 'ignore', value: { code: fix.code, text: example.text } };
+        const entry = { list: 'ignore', value: fix.entry };
         return fix.kind === 'ignore'
           ? edits.add(folder, CONFIG, entry, `The finding is ignored, in ${CONFIG_NAME}.`)
           : edits.remove(folder, CONFIG, entry, 'The finding is no longer ignored.');

@@ -15,12 +15,11 @@ const FLIPS_SHOWN = 4;
 export function hoverAt({ file, results }: Checker, position: Position): Hover | null {
   if (!results.basis) return null;
   const here = file.spanOf({ start: position, end: position });
-  const [row] = file.snapshot().rowsIn(here);
+  const row = file.snapshot().rowWith(here);
   const check = row && results.of(row.example)?.check;
   if (!row || !check) return null;
   const { text } = row.example;
   const whole = locateIn(row, { start: 0, end: text.length });
-  if (!contains(whole, here)) return null;
 
   const placesOf = ({ edits }: Flip) =>
     edits.map((edit) => locateIn(row, edit)).filter((span) => contains(span, here));

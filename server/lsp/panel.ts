@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { URI, Utils } from 'vscode-uri';
 import { textAt } from '../documents/code/textAt';
 import { type Example, looseExample } from '../documents/dataSet';
@@ -6,8 +7,9 @@ import { badInput } from '../errors';
 import { Priority } from '../models/model';
 import { predict } from '../models/prediction';
 import type { ModelSource } from '../models/source';
-import { Examiner, subjectKey } from '../workspace/examiner';
+import { Examiner } from '../workspace/examiner';
 import { withTopScores } from '../workspace/rowCheck';
+import { subjectKey } from '../workspace/storedResults';
 import { originOf } from './fixes';
 import { attackForPanel } from './panelAttack';
 import {
@@ -75,7 +77,8 @@ export function handlePanel(services: Services): void {
       async open() {
         const examiner = await examinerOf(uri, source, true);
         // The model may just have been downloaded or retrained.
-        if (examiner.model.cacheKey !== checker?.results.basis?.examiner.model.cacheKey) services.refresh();
+        if (checker && examiner.model.cacheKey !== checker.results.basis?.examiner.model.cacheKey)
+          services.refresh();
         return examiner;
       },
       second: second && {
@@ -90,7 +93,8 @@ export function handlePanel(services: Services): void {
       },
       signal: run.signal,
     });
-    background.giveWayTo(attacking);
+    // A stopped attack may still be waiting for its model.
+    background.giveWayTo(Promise.race([attacking, once(run.signal, 'abort')]));
     await attacking;
     if (choices.download) services.refresh();
     return 'ended';

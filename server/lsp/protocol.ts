@@ -12,7 +12,7 @@ import type { Prediction } from '../models/prediction';
 import type { Edit } from '../text/edits';
 import type { Span } from '../text/spans';
 import type { BindingChanges } from '../workspace/bind';
-import type { RowCode } from '../workspace/codes';
+import type { Ignored } from '../workspace/configSchema';
 import type { LabelChoices } from '../workspace/labelCheck';
 import type { HelperDownload, PanelChoices, PanelState } from './panelState';
 import type { ReportState } from './reportState';
@@ -115,14 +115,14 @@ export const ScoreRequest = new RequestType<{ text: string }, Prediction[], void
 export interface FixOrigin {
   uri: string;
   example: Omit<Example, 'record'>;
-  /** If it is a row, or part of one. */
-  row?: number;
+  /** If it is a row or part of one: its number, and a hash of all that is written for it. */
+  row?: { number: number; written: string };
 }
 export type Fix =
   | { kind: 'addRow'; edits: Edit[] }
   | { kind: 'saveCase'; text: string; expected: string }
   | { kind: 'notSame'; edit: Edit }
-  | { kind: 'ignore' | 'heed'; code: RowCode };
+  | { kind: 'ignore' | 'heed'; entry: Ignored };
 export interface FixParams {
   origin: FixOrigin;
   fix: Fix;

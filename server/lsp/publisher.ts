@@ -66,17 +66,21 @@ export class Publisher {
   }
 
   private gather(snapshot: Snapshot | undefined): Found[] {
-    const { severity } = this.services.settings.diagnostics;
+    const { results } = this.checker;
     const summary: Summary = (this.summary = { answered: 0, complete: 0, findings: {} });
     const found: Found[] = [];
     for (const piece of snapshot?.pieces ?? []) {
       for (const example of piece.dataSet.examples) {
-        const result = this.checker.results.of(example);
+        const refusal = results.refusalOf(example);
+        if (refusal !== undefined) {
+          const span = { start: 0, end: example.text.length };
+          found.push({ row: { example, piece }, finding: { code: 'cannot-check', span, message: refusal } });
+        }
+        const result = results.of(example);
         if (!result) continue;
         summary.answered++;
         if (result.check.isComplete) summary.complete++;
-        for (const finding of result.findings) {
-          if (finding.isIgnored || severity[finding.code] === 'off') continue;
+        for (const finding of result.shown) {
           summary.findings[finding.code] = (summary.findings[finding.code] ?? 0) + 1;
           found.push({ row: { example, piece }, finding });
         }

@@ -3,7 +3,7 @@ import { badInput } from '../errors';
 import { reportOf, type ReportRow } from '../workspace/report';
 import { rangeOf } from '../workspace/findings';
 import { Step } from '../workspace/rowCheck';
-import { turnOf } from './checker';
+import { turnOf } from './checkRows';
 import { ReportRequest, RowRangeRequest, ScanRequest } from './protocol';
 import { answering } from './requests';
 import type { Services } from './services';
@@ -51,9 +51,10 @@ export function handleReport({ connection, checkers, bindings, registry }: Servi
         const result = results.of(row.example);
         if (!result) return [];
         const { text, label } = row.example;
-        const codes = result.findings.filter(({ isIgnored }) => !isIgnored).map(({ code }) => code);
         const check = turnOf(index) < nextTurn ? result.check : { ...result.check, isComplete: false };
-        return [{ row: numberOf(row), line: file.lineOf(row) + 1, text, label, check, codes }];
+        return [
+          { row: numberOf(row), line: file.lineOf(row) + 1, text, label, check, findings: result.shown },
+        ];
       });
       return {
         file: Utils.basename(URI.parse(uri)),
@@ -69,7 +70,7 @@ export function handleReport({ connection, checkers, bindings, registry }: Servi
     RowRangeRequest,
     answering(({ uri, row, text }) => {
       const { file } = checkerOf(uri);
-      const found = file.snapshot().nearest(row, (example) => example.text.startsWith(text));
+      const found = file.snapshot().nearest(row, ({ example }) => example.text.startsWith(text));
       if (!found) throw badInput('That row has been changed or removed since the report was drawn.');
       return rangeOf(file.live, locateIn(found, { start: 0, end: found.example.text.length }));
     }),

@@ -22,6 +22,7 @@ import { handleReport } from './report';
 import { Services } from './services';
 import { settingsSchema } from './settings';
 import { handleSetUp } from './setUp';
+import { fileOf } from './uris';
 
 /** Routes the editor's messages to the features, and keeps the list of open data files. */
 export function serve(connection: Connection): void {
@@ -67,10 +68,20 @@ export function serve(connection: Connection): void {
     if (isDataFile(name) && name !== CONFIG_NAME && name !== CASES_NAME)
       checkers.set(document.uri, new Checker(new DataFile(document, services.bindings), services));
   });
-  documents.onDidChangeContent(({ document }) => checkers.get(document.uri)?.follow());
+  /** A fit follows the text of the file that it is fitted to. */
+  const changed = (uri: string) => {
+    for (const [own, checker] of checkers) {
+      const source = checker.results.basis?.source;
+      if (own === uri || (source?.kind === 'fit' && source.file === fileOf(uri))) checker.follow();
+    }
+  };
+  documents.onDidChangeContent(({ document }) => {
+    changed(document.uri);
+  });
   documents.onDidClose(({ document }) => {
     checkers.get(document.uri)?.close();
     checkers.delete(document.uri);
+    changed(document.uri);
   });
   connection.onNotification(protocol.ViewportNotification, ({ uri, ...lines }) => {
     const checker = checkers.get(uri);

@@ -1,7 +1,4 @@
 import path from 'node:path';
-import { URI } from 'vscode-uri';
-import type { ColumnChoice } from '../documents/columns';
-import { parseDataSet } from '../documents/dataSet';
 import { readDataSet, readSource } from '../documents/file';
 import { isCancellation } from '../errors';
 import { proposalOf } from '../models/external/approval';
@@ -15,19 +12,7 @@ import { fileOf } from './uris';
 /** Answers the requests by which the user gives a file its model, columns and labels. */
 export function handleSetUp(services: Services): void {
   const { connection, checkers, registry, language, bindings, approvals } = services;
-  /** The file as it would be read with other columns. */
-  const readWith = (uri: string, columns: ColumnChoice) => {
-    const live = checkers.get(uri)?.file.live;
-    return live && parseDataSet(live.getText(), URI.parse(uri).path, columns);
-  };
-  /** A file that cannot be read as rows may still have a model, for its selections. */
-  const readableWith = (uri: string, columns: ColumnChoice) => {
-    try {
-      return readWith(uri, columns);
-    } catch {
-      return undefined;
-    }
-  };
+  const fileAt = (uri: string) => checkers.get(uri)?.file;
   /** Null if the user declined or cancelled. */
   const changing = async <T>(change: Promise<T>) => {
     try {
@@ -43,14 +28,14 @@ export function handleSetUp(services: Services): void {
   connection.onRequest(
     protocol.FileSetUpRequest,
     answering(({ uri }): protocol.FileSetUp => {
-      const { textColumn, labelColumn, pair, columns } = checkers.get(uri)?.file.readable()?.outline ?? {};
+      const { textColumn, labelColumn, pair, columns } = fileAt(uri)?.readable()?.outline ?? {};
       return {
         named: bindings.namedModels(uri),
         demonstration: DEMONSTRATION_MODEL,
         ...bindings.modelFacts(uri),
         ...(labelColumn !== undefined && { ownFit: `fit:${fileOf(uri) ?? ''}` }),
         // Any file with columns has a first, whatever is wrong with its binding.
-        columns: columns ?? readableWith(uri, { textColumn: '1' })?.columns ?? [],
+        columns: columns ?? fileAt(uri)?.readableWith({ textColumn: '1' })?.columns ?? [],
         ...{ textColumn, labelColumn, pair },
       };
     }),
@@ -61,18 +46,18 @@ export function handleSetUp(services: Services): void {
     answering(async (params) => {
       const { uri, changes } = params;
       const tryOut = async (bound: Bound) => {
-        if (changes.textColumn) readWith(uri, bound.columns);
+        if (changes.textColumn) fileAt(uri)?.readWith(bound.columns);
         if (changes.reference && bound.reference)
           await readDataSet(bound.reference.file, bound.reference.columns);
         if (changes.model && bound.source)
-          await registry.open(bound.source, readableWith(uri, bound.columns)?.examples);
+          await registry.open(bound.source, fileAt(uri)?.readableWith(bound.columns)?.examples);
       };
       return (await changing(bindings.bind(params, tryOut))) !== null;
     }),
   );
 
   const examinerOf = async (uri: string) => {
-    const file = checkers.get(uri)?.file;
+    const file = fileAt(uri);
     const snapshot = file?.snapshot();
     const source = snapshot?.bound.source;
     return source && file?.examinerFor(await registry.open(source, snapshot.examples()), snapshot);
@@ -103,6 +88,7 @@ export function handleSetUp(services: Services): void {
   );
   connection.onNotification(protocol.ForgetApprovalsNotification, () => {
     approvals.reset();
+    for (const checker of checkers.values()) checker.isScanning = false;
     registry.closeExternalModels();
     services.refresh();
   });

@@ -1,11 +1,11 @@
 import { lazy } from '../collections';
 import { shifted } from '../documents/cells';
-import { type DataSet, type Example, locate } from '../documents/dataSet';
+import { type DataSet, type Example, locate, parseDataSet } from '../documents/dataSet';
 import type { Piece, Reading } from '../documents/pieces';
-import { exampleAt } from '../documents/selection';
+import { exampleAt, neighboursOf } from '../documents/selection';
 import { defined } from '../errors';
 import { sum } from '../numbers';
-import type { Span } from '../text/spans';
+import { contains, type Span } from '../text/spans';
 import type { Bound } from './bindings';
 
 /** The example's own number and span count from the piece's start. */
@@ -46,6 +46,7 @@ export class Snapshot {
     readonly reading: Reading,
     readonly bound: Bound,
     readonly version: number,
+    private readonly fileName: string,
   ) {
     this.pieces = reading.pieces;
     this.outline = defined(this.pieces[0]).dataSet;
@@ -73,18 +74,48 @@ export class Snapshot {
       );
   }
 
+  /** The one row whose text holds or overlaps `span`. */
+  rowWith(span: Span): Row | undefined {
+    const textOf = (row: Row) => locateIn(row, { start: 0, end: row.example.text.length });
+    const [own, another] = this.rowsIn(span);
+    if (own)
+      return !another && textOf(own).start <= span.end && span.start <= textOf(own).end ? own : undefined;
+    // A SQuAD context lies outside the rows that share it.
+    const piece = this.pieceAt(span.start);
+    return neighboursOf(piece.dataSet.examples, shifted(span, -piece.start))
+      .map((example) => ({ example, piece }))
+      .find((row) => contains(textOf(row), span));
+  }
+
   /** What a cursor or a selection means. Its example may be part of a row, or no row at all. */
   at(selection: Span): Row {
-    const piece = defined(this.pieces.findLast(({ start }) => start <= selection.start));
+    const first = this.pieceAt(selection.start);
+    const piece = selection.end > first.start + first.dataSet.source.length ? this.whole() : first;
     const { dataSet } = piece;
     return { example: exampleAt(dataSet.source, dataSet, shifted(selection, -piece.start)), piece };
   }
 
+  /** The file as one piece. If it has several, that means reading it all again. */
+  whole(): Piece {
+    if (!this.reading.layout) return defined(this.pieces[0]);
+    const source = this.pieces.map(({ dataSet }) => dataSet.source).join('');
+    return {
+      dataSet: parseDataSet(source, this.fileName, this.bound.columns),
+      start: 0,
+      firstRow: 0,
+      reach: Infinity,
+    };
+  }
+
   /** Of the rows that pass `test`, the nearest to row `number`: where that row is after edits above it. */
-  nearest(number: number, test: (example: Example) => boolean): Row | undefined {
+  nearest(number: number, test: (row: Row) => boolean): Row | undefined {
     const distanceOf = (row: Row) => Math.abs(numberOf(row) - number);
     return this.rows()
-      .filter(({ example }) => test(example))
+      .filter(test)
       .sort((a, b) => distanceOf(a) - distanceOf(b))[0];
+  }
+
+  private pieceAt(offset: number): Piece {
+    return defined(this.pieces.findLast(({ start }) => start <= offset));
   }
 }

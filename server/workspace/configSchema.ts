@@ -32,6 +32,13 @@ const binding = z.strictObject({
   reference: described(name, 'The data file that rows are compared with, such as the training set.'),
 });
 
+const ignored = z.strictObject({
+  code: z.enum(ROW_CODES),
+  text: name,
+  pairedWith: described(name, 'Only where this is the other text of the pair.'),
+  label: described(name, 'Only while the row has this label.'),
+});
+
 export const configSchema = z.strictObject({
   $schema: z.optional(z.string()),
   version: formatVersion(CONFIG_VERSION),
@@ -47,7 +54,7 @@ export const configSchema = z.strictObject({
     'Pairs of words or phrases that are never exchanged, because they do not mean the same.',
   ),
   ignore: described(
-    z.array(z.strictObject({ code: z.enum(ROW_CODES), text: name })),
+    z.array(ignored),
     'Findings that are not shown, each by its code and the text of its row.',
   ),
   vectors: described(name, 'A GloVe or word2vec text file to take neighbouring words from.'),
@@ -55,3 +62,4 @@ export const configSchema = z.strictObject({
 
 export type ModelEntry = z.infer<typeof model>;
 export type Binding = z.infer<typeof binding>;
+export type Ignored = z.infer<typeof ignored>;

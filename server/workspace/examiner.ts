@@ -7,20 +7,20 @@ import {
   type AttackSettings,
   unreadSpan,
 } from '../attack/attack';
+import type { Flip } from '../attack/driver';
 import { recipeNamed } from '../attack/recipes';
 import type { Terms } from '../attack/space';
 import { lazy } from '../collections';
 import type { Example } from '../documents/dataSet';
-import { storageKey } from '../installation';
 import { vectorFileKey } from '../language/language';
 import type { Model, Scheduling } from '../models/model';
 import { isRight, predict, type Prediction } from '../models/prediction';
-import { stored } from '../store';
 import type { Span } from '../text/spans';
-import { swapsFor } from '../text/swaps';
-import type { RowCode } from './codes';
+import { makesOneOf, type Swap } from '../text/swaps';
+import type { Ignored } from './configSchema';
 import { checkLabels, type LabelMap } from './labelCheck';
 import { LabelWords } from './labelWords';
+import { storedFor, subjectKey } from './storedResults';
 
 export interface Verdict extends Prediction {
   /** `null` for a row without a label that the model knows. */
@@ -31,10 +31,13 @@ export interface ExaminerOptions extends Terms, Pick<AttackOptions, 'language' |
   /** The file's labels to the model's, where they are not found on their own. */
   labels?: Record<string, string>;
   /** The findings that the project does not want shown. */
-  ignore?: { code: RowCode; text: string }[];
+  ignore?: Ignored[];
   /** `false` neither reads nor writes stored results. */
   cache?: boolean;
 }
+
+export type ExaminedAttack = AttackSettings &
+  Pick<AttackOptions, 'language' | 'priority' | 'signal' | 'onFlips'>;
 
 /** One model set against one file's examples: it knows what their labels mean, and reuses stored results. */
 export class Examiner {
@@ -53,7 +56,12 @@ export class Examiner {
     examples: readonly Example[],
     options: ExaminerOptions = {},
   ): Promise<Examiner> {
-    return new Examiner(model, examples, options, await checkLabels(model, examples, options.labels));
+    return new Examiner(
+      model,
+      examples,
+      options,
+      await checkLabels(model, examples, options.labels, options),
+    );
   }
 
   expected({ label }: Example): string | undefined {
@@ -80,50 +88,28 @@ export class Examiner {
     });
   }
 
-  async attack(
-    example: Example,
-    options: AttackSettings & Pick<AttackOptions, 'language' | 'priority' | 'signal' | 'onFlips'> = {},
-  ): Promise<AttackResult> {
-    const { recipe = 'default', maxEdits, budget, target, variants, seed = 0 } = options;
-    const { vectors } = this.options;
-    const language = options.language ?? this.options.language;
-    const terms = this.termsFor(example, options);
-    const expected = this.expected(example);
-    const settings: unknown[] = [
-      'attack',
-      expected,
-      recipe,
-      target,
-      seed,
-      terms,
-      [maxEdits, budget, variants].map(String),
-    ];
-    const isRewording =
-      language && recipeNamed(recipe).stages.some(({ substitutes, rewrites }) => substitutes || rewrites);
-    if (isRewording) settings.push('rewording', vectors && vectorFileKey(vectors));
-
-    // The other rows say which words to keep apart. Only a change in what this attack asked of them outdates it.
-    const compute = async () => {
-      const asked: [a: string, b: string, isKeptApart: boolean][] = [];
-      const keepsApart = (a: string, b: string) => {
-        const answer = this.labelWords().keepsApart(a, b);
-        asked.push([a, b, answer]);
-        return answer;
-      };
-      const all = { ...options, ...terms, expected, language, vectors, keepsApart };
-      return { result: await attack(this.model, example, all), asked };
-    };
-    const { result } = await this.reuse(example, settings, compute, ({ asked }) =>
-      asked.every(([a, b, answer]) => this.labelWords().keepsApart(a, b) === answer),
+  attack(example: Example, options: ExaminedAttack = {}): Promise<AttackResult> {
+    const { notSame, ...terms } = this.termsWith(options);
+    const isNotSame = makesOneOf(notSame, example.text);
+    const onFlips = (flips: Flip[]) => options.onFlips?.(flips.filter(({ edits }) => !edits.some(isNotSame)));
+    return avoiding(
+      notSame,
+      ({ variants }) => variants.some(({ edits }) => edits.some(isNotSame)),
+      (swaps) => this.storedAttack(example, { ...options, ...terms, notSame: swaps, onFlips }),
     );
-    return result;
   }
 
   typos(example: Example, options: SensitivitySettings & Scheduling = {}): Promise<TypoSensitivity> {
-    const { protectedWords, notSame } = this.termsFor(example, options);
+    const { protectedWords, notSame } = this.termsWith(options);
     const { sample, against, seed = 0 } = options;
-    return this.reuse(example, ['typos', String(sample), against, seed, protectedWords, notSame], () =>
-      typoSensitivity(this.model, example, { ...options, protectedWords, notSame }),
+    const isNotSame = makesOneOf(notSame, example.text);
+    return avoiding(
+      notSame,
+      ({ slips }) => slips.flipped.some(({ edits }) => edits.some(isNotSame)),
+      (swaps) =>
+        this.reuse(example, ['typos', String(sample), against, seed, protectedWords, swaps], () =>
+          typoSensitivity(this.model, example, { ...options, protectedWords, notSame: swaps }),
+        ),
     );
   }
 
@@ -133,12 +119,51 @@ export class Examiner {
     );
   }
 
-  /** The project's terms and the caller's, as far as they bear on this row. */
-  termsFor({ text }: Example, { protectedWords = [], without = [], notSame = [] }: Terms = {}): Terms {
+  /** The same model and labels under other terms. It asks the model nothing. */
+  withOptions(options: ExaminerOptions): Examiner {
+    return new Examiner(this.model, this.examples, options, this.labels);
+  }
+
+  private async storedAttack(example: Example, options: ExaminedAttack): Promise<AttackResult> {
+    const { recipe = 'default', maxEdits, budget, target, variants, seed = 0 } = options;
+    const { vectors } = this.options;
+    const language = options.language ?? this.options.language;
+    const expected = this.expected(example);
+    const terms = [options.protectedWords, options.without, options.notSame];
+    const settings: unknown[] = [
+      'attack',
+      expected,
+      recipe,
+      target,
+      seed,
+      terms,
+      [maxEdits, budget, variants].map(String),
+    ];
+    if (language && recipeNamed(recipe).stages.some(({ substitutes, rewrites }) => substitutes || rewrites))
+      settings.push('rewording', vectors && vectorFileKey(vectors));
+
+    // The other rows say which words to keep apart. Only a change in what this attack asked of them outdates it.
+    const compute = async () => {
+      const asked: [a: string, b: string, isKeptApart: boolean][] = [];
+      const keepsApart = (a: string, b: string) => {
+        const answer = this.labelWords().keepsApart(a, b);
+        asked.push([a, b, answer]);
+        return answer;
+      };
+      const all = { ...options, expected, language, vectors, keepsApart };
+      return { result: await attack(this.model, example, all), asked };
+    };
+    const { result } = await this.reuse(example, settings, compute, ({ asked }) =>
+      asked.every(([a, b, answer]) => this.labelWords().keepsApart(a, b) === answer),
+    );
+    return result;
+  }
+
+  private termsWith({ protectedWords = [], without = [], notSame = [] }: Terms): Required<Terms> {
     return {
       protectedWords: [...(this.options.protectedWords ?? []), ...protectedWords],
       without: [...(this.options.without ?? []), ...without],
-      notSame: swapsFor(text, [...(this.options.notSame ?? []), ...notSame]),
+      notSame: [...(this.options.notSame ?? []), ...notSame],
     };
   }
 
@@ -148,13 +173,16 @@ export class Examiner {
     compute: () => Promise<T>,
     stillHolds?: (value: T) => boolean,
   ): Promise<T> {
-    if (this.options.cache === false || !this.model.deterministic) return compute();
-    const key = storageKey(this.model.cacheKey, subjectKey(example), settings);
-    return stored('results', key, compute, stillHolds);
+    return storedFor(this.model, this.options, [subjectKey(example), settings], compute, stillHolds);
   }
 }
 
-/** All of a row that a result depends on, besides its label. */
-export function subjectKey({ text, field, pair, fields, entities, partOf }: Example): string {
-  return JSON.stringify([text, field, pair, fields, entities, partOf]);
+/** Searches without `swaps` only where a search with them shows one. So ruling one out leaves other rows' results as they were. */
+async function avoiding<T>(
+  swaps: readonly Swap[],
+  showsOne: (result: T) => boolean,
+  search: (swaps: readonly Swap[]) => Promise<T>,
+): Promise<T> {
+  const result = await search([]);
+  return showsOne(result) ? search(swaps) : result;
 }

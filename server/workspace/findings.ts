@@ -5,11 +5,13 @@ import { SUBSTITUTE_KINDS } from '../attack/kinds';
 import { MIN_VALIDITY } from '../attack/recipes';
 import type { Example } from '../documents/dataSet';
 import { defined } from '../errors';
+import { partnerOf } from '../models/model';
 import type { Prediction } from '../models/prediction';
 import { percent, scoreOf } from '../numbers';
 import { describeEdits } from '../text/edits';
 import type { Span } from '../text/spans';
 import type { Code, RowCode, Severity } from './codes';
+import type { Ignored } from './configSchema';
 import type { Examiner } from './examiner';
 import type { RowCheck } from './rowCheck';
 
@@ -29,7 +31,7 @@ export interface RowFinding {
   span: Span;
   message: string;
   flip?: Flip;
-  isIgnored: boolean;
+  ignoredBy?: Ignored;
 }
 
 export interface Thresholds {
@@ -43,15 +45,21 @@ export const DEFAULT_THRESHOLDS: Thresholds = { typoRate: 0.1, rewordingValidity
 
 /** What is worth underlining in a row: one finding of each kind at most, worst first. */
 export function findingsOf(
-  { text, label }: Example,
+  example: Example,
   { verdict, culprit, slips, flips, unread }: RowCheck,
   { model, options }: Examiner,
   { typoRate, rewordingValidity }: Thresholds,
 ): RowFinding[] {
+  const { text, label } = example;
   const findings: RowFinding[] = [];
   const add = (code: RowCode, span: Span, message: string, flip?: Flip) => {
-    const isIgnored = !!options.ignore?.some((ignored) => ignored.code === code && ignored.text === text);
-    findings.push({ code, span, message, flip, isIgnored });
+    findings.push({
+      code,
+      span,
+      message,
+      flip,
+      ignoredBy: options.ignore?.find((entry) => covers(entry, code, example)),
+    });
   };
   const addFlip = (code: RowCode, flip: Flip, opening: string) => {
     const change = `${describePrediction(verdict)} to ${describePrediction(flip)}`;
@@ -72,6 +80,27 @@ export function findingsOf(
     addFlip('typo-flip', slips.flip, `About ${percent(slips.flips / slips.tried)} of slips flip this row:`);
   if (unread) add('past-input-limit', unread, describeUnread(unread, model.name));
   return findings;
+}
+
+/** What flipword.json needs in order to ignore this finding and no other. */
+export function ignoring(code: RowCode, example: Example): Ignored {
+  const { text, label } = example;
+  const pairedWith = partnerOf(example)?.text;
+  return {
+    code,
+    text,
+    ...(pairedWith && { pairedWith }),
+    ...(code === 'wrong-prediction' && label && { label }),
+  };
+}
+
+function covers({ code, text, pairedWith, label }: Ignored, found: RowCode, example: Example): boolean {
+  return (
+    code === found &&
+    text === example.text &&
+    (pairedWith === undefined || pairedWith === partnerOf(example)?.text) &&
+    (label === undefined || label === example.label)
+  );
 }
 
 export function describePrediction({ prediction, scores }: Prediction): string {

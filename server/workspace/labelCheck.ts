@@ -40,6 +40,7 @@ export async function checkLabels(
   model: Model,
   examples: readonly Example[],
   userMap?: Record<string, string>,
+  storing: { cache?: boolean } = {},
 ): Promise<LabelMap> {
   // A map or a model that names -1 makes it a label however rare it is.
   const namesMinusOne = [...Object.keys(userMap ?? {}), ...model.labels].some(
@@ -48,7 +49,7 @@ export async function checkLabels(
   const fileLabels = (namesMinusOne ? examples : labelledRows(examples)).flatMap(({ label }) => label ?? []);
   let match = matchLabels(fileLabels, model, userMap);
   const labels = [...match.toModel.keys(), ...match.unknown];
-  const ask = samplerOf(model, examples, labels);
+  const ask = samplerOf(model, examples, labels, storing);
   if (model.labelSet === 'open' && match.unknown.length > 0) {
     model = withLabelsShown(model, await ask(), labels);
     match = matchLabels(fileLabels, model, userMap);

@@ -2,6 +2,7 @@ import type { Example } from '../documents/dataSet';
 import { defined } from '../errors';
 import type { Model } from '../models/model';
 import { predictionOf } from '../models/prediction';
+import { storedFor, subjectKey } from './storedResults';
 
 export const SAMPLE_ROWS = 48;
 
@@ -12,20 +13,29 @@ export interface Sampled {
 }
 
 /** Gives the model's answers on up to `count` rows: the first of each of `labels`, taken in turn. */
-export function samplerOf(model: Model, examples: readonly Example[], labels: readonly string[]) {
+export function samplerOf(
+  model: Model,
+  examples: readonly Example[],
+  labels: readonly string[],
+  storing: { cache?: boolean },
+) {
   const byLabel = new Map(labels.slice(0, SAMPLE_ROWS).map((label): [string, Example[]] => [label, []]));
   for (const example of examples) byLabel.get(example.label ?? '')?.push(example);
   const rows = [...byLabel.values()]
     .flatMap((own) => own.slice(0, SAMPLE_ROWS).map((subject, turn) => ({ subject, turn })))
     .sort((a, b) => a.turn - b.turn);
-  return (count = SAMPLE_ROWS): Promise<Sampled[]> =>
-    Promise.all(
-      rows.slice(0, count).map(async ({ subject }) => {
-        const [output] = await model.predict([subject.text], { subject, approximate: true });
-        // Its own first choice, since thresholds say nothing of what a label means.
-        return { label: subject.label ?? '', answer: predictionOf({}, defined(output)).prediction };
-      }),
+  const answerTo = async (subject: Example) => {
+    const [output] = await model.predict([subject.text], { subject, approximate: true });
+    // Its own first choice, since thresholds say nothing of what a label means.
+    return predictionOf({}, defined(output)).prediction;
+  };
+  return async (count = SAMPLE_ROWS): Promise<Sampled[]> => {
+    const asked = rows.slice(0, count).map(({ subject }) => subject);
+    const answers = await storedFor(model, storing, ['labels', asked.map(subjectKey)], () =>
+      Promise.all(asked.map(answerTo)),
     );
+    return asked.map(({ label }, index) => ({ label: label ?? '', answer: defined(answers[index]) }));
+  };
 }
 
 /** Each label's commonest answer. */

@@ -18,7 +18,7 @@ export interface Report {
 export function reportOf(rows: readonly ReportRow[], totalRows: number): Report {
   const groups = groupsOf(rows);
   const found = rows
-    .filter(({ codes }) => codes.length > 0)
+    .filter(({ findings }) => findings.length > 0)
     .map((row) => ({ row, causes: causesOf(row, groups) }));
   return {
     rows: {

@@ -1,8 +1,7 @@
-import type { Edit } from '../text/edits';
 import type { Span } from '../text/spans';
 import { shortName } from './reportExcerpt';
 import { type Groups, numberIn } from './reportGroups';
-import { codeOf, type ReportRow } from './reportRow';
+import type { ReportRow } from './reportRow';
 
 const MOST_CAUSES = 30;
 
@@ -20,7 +19,7 @@ export interface CauseList {
 }
 
 /** An ignored finding has no causes. */
-export function causesOf({ text, label, check, codes }: ReportRow, groups: Groups): RowCauses {
+export function causesOf({ text, label, check, findings }: ReportRow, groups: Groups): RowCauses {
   const { verdict, culprit } = check;
   const causes: RowCauses = { words: [], mistakes: [], flips: [] };
   const add = (names: string[], name: string) => {
@@ -32,14 +31,13 @@ export function causesOf({ text, label, check, codes }: ReportRow, groups: Group
     return `${shortName(group)} → ${move > 0 ? 'higher' : move < 0 ? 'lower' : shortName(to)}`;
   };
 
-  if (label !== null && codes.includes('wrong-prediction')) {
+  if (label !== null && findings.some(({ code }) => code === 'wrong-prediction')) {
     add(causes.mistakes, pairOf(groups.ofLabel(label), label, verdict.prediction));
     if (culprit) add(causes.words, wordAt(text, culprit));
   }
-  for (const flip of check.flips) {
-    if (!codes.includes(codeOf(flip))) continue;
+  for (const flip of findings.flatMap((finding) => finding.flip ?? [])) {
     add(causes.flips, pairOf(groups.ofPrediction(verdict.prediction), verdict.prediction, flip.prediction));
-    for (const edit of flip.edits) add(causes.words, wordOf(text, edit));
+    for (const edit of flip.edits) add(causes.words, wordAt(text, edit));
   }
   return causes;
 }
@@ -57,13 +55,4 @@ export function sharedCauses(rows: readonly RowCauses[]): Record<CauseKind, Caus
 
 function wordAt(text: string, { start, end }: Span): string {
   return shortName(text.slice(start, end).trim()).toLowerCase();
-}
-
-/** An insertion goes by what it adds. A lead-in is one even where it takes in the first word, to lower its case. */
-function wordOf(text: string, edit: Edit): string {
-  const word = wordAt(text, edit);
-  const replacement = shortName(edit.replacement).toLowerCase();
-  if (word && !replacement.endsWith(`, ${word}`)) return word;
-  const added = replacement.slice(0, replacement.length - word.length).trim();
-  return added && `+ ${added.replace(/^[,\s]+|[,.:\s]+$/g, '') || added}`;
 }

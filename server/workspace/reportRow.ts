@@ -1,4 +1,5 @@
 import type { Flip } from '../attack/driver';
+import type { RowFinding } from './findings';
 import type { RowCheck } from './rowCheck';
 
 export interface ReportRow {
@@ -8,17 +9,13 @@ export interface ReportRow {
   text: string;
   label: string | null;
   check: RowCheck;
-  /** The row's findings that are not ignored, worst first. */
-  codes: string[];
+  /** Those that are shown, worst first. */
+  findings: Pick<RowFinding, 'code' | 'flip'>[];
 }
 
 /** A flip that mixes kinds counts under its first edit's. */
 export function kindOf({ edits }: Flip): string {
   return edits[0]?.kind ?? '';
-}
-
-export function codeOf(flip: Flip): string {
-  return kindOf(flip) === 'typo' ? 'typo-flip' : 'wording-flip';
 }
 
 export function slipRateOf({ slips }: RowCheck): number | undefined {

@@ -1,14 +1,15 @@
-import type { Flip } from '../attack/driver';
 import type { Edit } from '../text/edits';
 import type { Span } from '../text/spans';
+import { ROW_CODES, type RowCode } from './codes';
 import type { RowCauses } from './reportCauses';
 import { excerptOf, openingOf, shortName } from './reportExcerpt';
-import { codeOf, kindOf, type ReportRow, slipRateOf } from './reportRow';
+import { kindOf, type ReportRow, slipRateOf } from './reportRow';
 
 const MOST_ROWS = 2000;
-const WORST_FIRST = ['wrong-prediction', 'wording-flip', 'typo-flip', 'past-input-limit'];
 
-export interface TableRow extends Pick<ReportRow, 'row' | 'line' | 'label' | 'codes'> {
+export interface TableRow extends Pick<ReportRow, 'row' | 'line' | 'label'> {
+  /** Worst first. */
+  codes: RowCode[];
   /** Shortened, and what `flip.edits` and `culprit` are spans of. */
   text: string;
   /** The start of the row's own text, where that differs from `text`. */
@@ -30,9 +31,8 @@ export function tableOf(rows: readonly { row: ReportRow; causes: RowCauses }[]):
     .map(({ row, causes }) => tableRowOf(row, causes));
 }
 
-function rankOf({ codes: [worst = ''] }: ReportRow): number {
-  const rank = WORST_FIRST.indexOf(worst);
-  return rank < 0 ? WORST_FIRST.length : rank;
+function rankOf({ findings: [worst] }: ReportRow): number {
+  return ROW_CODES.findIndex((code) => code === worst?.code);
 }
 
 /** A mistake is worse the surer the model is of it, and a flip the likelier a slip is to cause one. */
@@ -42,7 +42,8 @@ function gravityOf({ check }: ReportRow): number {
   return Object.hasOwn(scores, prediction) ? (scores[prediction] ?? 0) : 0;
 }
 
-function tableRowOf({ row, line, text, label, check, codes }: ReportRow, causes: RowCauses): TableRow {
+function tableRowOf({ row, line, text, label, check, findings }: ReportRow, causes: RowCauses): TableRow {
+  const codes = findings.map(({ code }) => code);
   const entry: TableRow = {
     row,
     line,
@@ -53,7 +54,7 @@ function tableRowOf({ row, line, text, label, check, codes }: ReportRow, causes:
     codes,
     causes,
   };
-  const [flip] = check.flips.filter((each) => codeOf(each) === codes[0]).sort(smallestFirst);
+  const flip = findings[0]?.flip;
   if (flip) {
     const excerpt = excerptOf(text, flip.edits);
     const edits = excerpt.spans.map((edit) => ({ ...edit, replacement: shortName(edit.replacement) }));
@@ -67,9 +68,4 @@ function tableRowOf({ row, line, text, label, check, codes }: ReportRow, causes:
   const opening = openingOf(text);
   if (opening !== entry.text) entry.opening = opening;
   return entry;
-}
-
-/** Then the fairest, where a flip that needed no judge counts as fair. */
-function smallestFirst(a: Flip, b: Flip): number {
-  return a.edits.length - b.edits.length || (b.validity ?? 1) - (a.validity ?? 1);
 }

@@ -6,7 +6,7 @@ import type { Scheduling } from '../models/model';
 import type { Prediction } from '../models/prediction';
 import { sum } from '../numbers';
 import type { Span } from '../text/spans';
-import type { Examiner, Verdict } from './examiner';
+import type { ExaminedAttack, Examiner, Verdict } from './examiner';
 
 /** A file's checks stay in memory, and a model may have hundreds of labels. */
 const SCORES_KEPT = 5;
@@ -50,7 +50,7 @@ export async function checkRow(
 ): Promise<CheckSoFar> {
   const { typoRate, language, ...common } = options;
   const { priority, signal } = common;
-  const flipsOf = async (settings: Parameters<Examiner['attack']>[1]) =>
+  const flipsOf = async (settings: ExaminedAttack) =>
     (await examiner.attack(example, { ...common, ...settings })).variants.map(withTopScores);
 
   let check = known;

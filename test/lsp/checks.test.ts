@@ -7,7 +7,7 @@ import { DEMONSTRATION_MODEL } from '../../server';
 import { settingsSchema } from '../../server/lsp/settings';
 import { DEFAULT_SEVERITIES } from '../../server/workspace/codes';
 import { scoredMoods, startEndpoint } from '../support/endpoint';
-import { ROOT, tinyModel } from '../support/files';
+import { INTENTS, ROOT, tinyModel } from '../support/files';
 import { boundTo, cursorOn, eventually, openEditor, openWithMoods } from './editor';
 
 const PADDING = 'although everybody complained throughout yesterday evening about terrible weather '.repeat(
@@ -157,4 +157,68 @@ test("the settings' defaults are those that package.json shows, and stand in for
   const flipword = settingsSchema.parse({ diagnostics: { typoRate: 7, severity: 'loud' }, idleMinutes: '1' });
   for (const [name, setting] of Object.entries(properties))
     expect({ flipword }).toHaveProperty(name, setting.default);
+});
+
+const scanned = async (editor) => {
+  await editor.connection.sendRequest('flipword/scan', { uri: editor.uri, isOn: true });
+  await eventually(() => expect(editor.status).toMatchObject({ isScanning: true }));
+  await eventually(() => expect(editor.status).toMatchObject({ isScanning: false }));
+};
+
+test('a file on one line is not all in view, and a half-typed edit loses no result', async () => {
+  const rows = Array.from({ length: 130 }, (_, row) => ({ text: `So wonderful ${row}`, label: 'sad' }));
+  const { editor } = await openWithMoods(JSON.stringify(rows), { name: 'a.json' });
+  expect([editor.status.complete, (await editor.lenses()).length]).toEqual([100, 3]);
+  await scanned(editor);
+  await editor.edit(cursorOn(0, 1), '"');
+  await editor.settled();
+  expect(editor.codes()).toEqual(['cannot-check 0']);
+  await editor.edit({ ...cursorOn(0, 1), end: { line: 0, character: 2 } }, '');
+  await editor.settled();
+  expect(editor.status.complete).toBe(130);
+});
+
+test('a scan that was asked for needs no leave to work unasked, and goes past a row that the model refuses', async () => {
+  const { url } = await startEndpoint(({ texts }, response) =>
+    texts.includes('So wonderful 70') ? void response.writeHead(422).end() : texts.map(scoredMoods),
+  );
+  const options = { settings: { diagnostics: { severity: { 'wording-flip': 'off' } } } };
+  const editor = await openEditor(boundTo(url), { text: manyRows(90, 'So wonderful'), options });
+  editor.connection.onRequest('flipword/approval', () => 'onRequest');
+  await scanned(editor);
+  await editor.scrollTo(0, 5);
+  await editor.settled();
+  expect(editor.status).toMatchObject({ complete: 89, obstacle: 'approval' });
+  expect(editor.codes().filter((code) => !code.startsWith('wrong'))).toEqual(['cannot-check 71']);
+});
+
+test('a broken flipword.json is reported on data files alone', async () => {
+  const codesIn = async (name, text) => {
+    const editor = await openEditor({ 'flipword.json': '{ "bindings": ' }, { name, text });
+    await editor.settled();
+    return editor.codes();
+  };
+  expect([await codesIn('a.csv', MOODS), await codesIn('package.json', '{"name": "a b c"}')]).toEqual([
+    ['cannot-check 0'],
+    [],
+  ]);
+});
+
+test('a fit to another open file follows edits there', async () => {
+  const training = readFileSync(INTENTS, 'utf8');
+  const options = { settings: { diagnostics: { severity: { 'wording-flip': 'off' } } } };
+  const editor = await openEditor(
+    {
+      'flipword.json': JSON.stringify({ bindings: [{ files: 'a.csv', model: 'fit:train.csv' }] }),
+      'train.csv': training,
+    },
+    { text: 'text\nWhere is my parcel now\n', options },
+  );
+  const verdict = async () => (await editor.lenses()).at(-1);
+  await eventually(async () => expect(await verdict()).toMatch(/^1 track/));
+  const textDocument = { uri: editor.uri.replace('a.csv', 'train.csv'), languageId: 'csv', version: 1 };
+  await editor.notify('textDocument/didOpen', {
+    textDocument: { ...textDocument, text: training.replaceAll(',track', ',delivery') },
+  });
+  await eventually(async () => expect(await verdict()).toMatch(/^1 delivery/));
 });

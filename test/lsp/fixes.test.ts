@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { DEMONSTRATION_MODEL } from '../../server';
 import { cli } from '../support/cli';
+import { scoredMoods } from '../support/endpoint';
 import { boundTo, cursorOn, eventually, openEditor, openWithMoods } from './editor';
 
 const ROWS = 'id;text;label\r\n7;"A ""wonderful"" day; yes";happy\r\n8;It is wonderful;sad\r\n';
@@ -135,4 +136,42 @@ test('a swap that changes the meaning never returns, in any row or command', asy
     );
   expect(await swapsIn(path.dirname(editor.folder))).toContain(after);
   expect(await swapsIn(editor.folder)).not.toContain(after);
+});
+
+test('a fix is not carried over to another row with the same text', async () => {
+  const { editor } = await openWithMoods('id,text,label\n1,A wonderful day,happy\n2,A wonderful day,happy\n');
+  const add = await fixOf(editor, 'typo-flip', 'Add the variant');
+  await editor.edit(cursorOn(1, 3), 'h');
+  await expect(add()).rejects.toThrow('has changed since');
+});
+
+test("ignoring a pair's finding leaves that of a pair with another premise", async () => {
+  const { editor } = await openWithMoods(
+    'premise,hypothesis,label\nOne.,So wonderful,sad\nTwo.,So wonderful,sad\n',
+    {
+      answer: (pair) => scoredMoods(JSON.stringify(pair)),
+    },
+  );
+  await (
+    await fixOf(editor, 'wrong-prediction', 'Ignore')
+  )();
+  await eventually(() => expect(editor.codes()).toEqual(['wrong-prediction 2']));
+});
+
+test('a refused lead-in is refused before any word, even while paused, and other rows keep their results', async () => {
+  const { editor } = await openWithMoods('text,label\nThe day.,sad\nThis night.,sad\nSo wonderful.,sad\n', {
+    answer: (text) => scoredMoods(text.replace(/^Anyway/, 'wonderful')),
+  });
+  expect(await editor.hover(2, 1)).toContain('Anyway');
+  await editor.notify('flipword/activity', { activity: 'paused' });
+  await editor.settled();
+  const { undoId } = await (await fixOf(editor, '', 'This changes the meaning', cursorOn(1)))();
+  expect(JSON.parse(editor.read('flipword.json').replace('// Ours.', '')).notSame).toEqual([['', 'anyway,']]);
+  await eventually(() => expect(editor.status).toMatchObject({ answered: 3, complete: 1 }));
+
+  await editor.notify('flipword/activity', { activity: 'on' });
+  await eventually(() => expect(editor.status?.complete).toBe(3));
+  expect([await editor.hover(1, 1), await editor.hover(2, 1)]).toEqual([undefined, undefined]);
+  await undo(editor, undoId);
+  await eventually(async () => expect(await editor.hover(2, 1)).toContain('Anyway'));
 });

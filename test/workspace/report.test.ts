@@ -12,8 +12,8 @@ function flip(kind: string, { start = 2, end = 10, replacement = 'nice', predict
   return { text: '', edits: [{ start, end, replacement, kind, field: 'text' }], prediction, scores: {} };
 }
 
-interface Sketch
-  extends Partial<Omit<RowCheck, 'verdict'>>, Partial<Pick<ReportRow, 'text' | 'label' | 'codes'>> {
+interface Sketch extends Partial<Omit<RowCheck, 'verdict'>>, Partial<Pick<ReportRow, 'text' | 'label'>> {
+  codes?: string[];
   prediction?: string;
   score?: number;
   isNumeric?: boolean;
@@ -43,7 +43,16 @@ function rowOf(sketch: Sketch, row: number): ReportRow {
     kinds.some((kind) => kind !== 'typo') && 'wording-flip',
     kinds.includes('typo') && 'typo-flip',
   ].filter((code) => code !== false);
-  return { row, line: row + 2, text, label, check, codes: codes ?? found };
+  const flipFor = (code) =>
+    check.flips.find(({ edits }) => code === (edits[0]?.kind === 'typo' ? 'typo-flip' : 'wording-flip'));
+  return {
+    row,
+    line: row + 2,
+    text,
+    label,
+    check,
+    findings: (codes ?? found).map((code) => ({ code, flip: flipFor(code) })),
+  };
 }
 
 const report = (...sketches: Sketch[]) => reportOf(sketches.map(rowOf), sketches.length);

@@ -103,7 +103,7 @@ export function VariantCard({ attack, act, flip, second }: PartProps & { flip: F
         {rewordings.map((edit) => (
           <LinkButton
             key={edit.start}
-            title={`Never try ${describeEdits(original, [edit])} again in this project`}
+            title={`Never show ${describeEdits(original, [edit])} again in this project`}
             onClick={fixing({ kind: 'notSame', edit })}
           >
             {edits.length > 1 ? `“${edit.replacement.trim()}” changes the meaning` : 'Changes the meaning'}
