@@ -124,7 +124,7 @@ async function scanning(scratch: string): Promise<void> {
       const range = Range.create(firstLine + turn, 1, firstLine + turn, 1);
       const attack = connection.sendRequest(AttackRequest, { subject: { uri, range } });
       times.attack.push(await timed(file.next('panel', ({ verdict }) => !!verdict)));
-      await connection.sendNotification(StopNotification);
+      await connection.sendNotification(StopNotification, {});
       await attack;
     }
     if (!status?.isScanning) throw new Error('The scan was not running.');

@@ -24,7 +24,7 @@ export async function firstVariantTimes(texts: string[]): Promise<number[]> {
       if (variants.length > 0) times.push(performance.now() - started);
       if (variants.length === 0 && !result) return;
       listener.dispose();
-      void connection.sendNotification(StopNotification);
+      void connection.sendNotification(StopNotification, {});
     });
     await attack(text);
   }

@@ -34,12 +34,14 @@ export function mayBeData(document: vscode.TextDocument): boolean {
 /** Owns the language client, which starts in a trusted workspace when a data file is shown or a command needs it. */
 export class Client {
   readonly languageClient: LanguageClient;
+  readonly onDidChangeConfig: vscode.Event<vscode.Uri>;
   private readonly isConfigured = vscode.workspace
     .findFiles(`**/${CONFIG_NAME}`, '**/node_modules/**', 1)
     .then(({ length }) => length > 0);
 
   constructor(private readonly context: vscode.ExtensionContext) {
     const configWatcher = vscode.workspace.createFileSystemWatcher(`**/${CONFIG_NAME}`);
+    this.onDidChangeConfig = configWatcher.onDidChange;
     const outputChannel = vscode.window.createOutputChannel('Flipword', { log: true });
     const settings = () => vscode.workspace.getConfiguration().get('flipword');
     this.languageClient = new LanguageClient(

@@ -11,6 +11,7 @@ import {
 import { forgetApprovals } from './approvals';
 import { Client } from './client';
 import { chooseModel, configure, mapLabels } from './configure';
+import { editorInUse, showFile } from './editors';
 import { applyFix, undoFix } from './fixes';
 import { setKey } from './keys';
 import { showingErrors } from './messages';
@@ -25,40 +26,40 @@ let activeClient: Client | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const client = (activeClient = new Client(context));
-  const panel = new Panel(context, client);
   const status = new Status(context, client);
+  const panel = new Panel(context, client, status);
   const reports = new Reports(context, client, status);
   const textViews = new TextViews(context, client);
   new TestExplorer(context, client);
 
-  // A lens passes its document's URI as a string. A menu or the palette means the editor in use.
-  const documentOf = async (uri: unknown) =>
-    typeof uri === 'string'
-      ? vscode.workspace.openTextDocument(vscode.Uri.parse(uri))
-      : editorInUse().document;
+  // A lens passes its document's URI as a string. A menu or the palette means the report or the editor in use.
+  const documentOf = (uri: unknown) =>
+    typeof uri === 'string' ? vscode.Uri.parse(uri) : (reports.inFocus() ?? editorInUse().document.uri);
 
   const onDocument =
     (command: (client: LanguageClient, document: vscode.Uri) => Promise<unknown>) => async (uri: unknown) => {
-      const document = await documentOf(uri);
-      return command(await client.asked(), document.uri);
+      const document = documentOf(uri);
+      return command(await client.asked(), document);
     };
 
   const commands: Record<
     (typeof Commands)[keyof typeof Commands],
     (first?: unknown, range?: Range) => unknown
   > = {
-    [Commands.attack]: async (uri, range) =>
-      panel.attack(
-        await documentOf(uri),
-        typeof uri === 'string' && range
-          ? client.languageClient.protocol2CodeConverter.asRange(range)
-          : editorInUse().selection,
-      ),
+    async [Commands.attack](uri, range) {
+      // The cursor goes to a lens's row, since the panel follows the cursor.
+      const selection =
+        typeof uri === 'string' && client.languageClient.protocol2CodeConverter.asRange(range);
+      const editor = selection ? await showFile(documentOf(uri)) : editorInUse();
+      if (selection) editor.selection = new vscode.Selection(selection.start, selection.end);
+      await panel.attack(editor);
+    },
     [Commands.pin]: panel.pin.bind(panel, true),
     [Commands.unpin]: panel.pin.bind(panel, false),
     [Commands.scan]: onDocument((_, uri) => scan(client, uri)),
     [Commands.stopScan]: onDocument((_, uri) => scan(client, uri, false)),
-    [Commands.report]: onDocument((_, uri) => reports.show(uri)),
+    [Commands.report]: onDocument((_, uri) => reports.show(uri, true)),
+    [Commands.reportSoFar]: onDocument((_, uri) => reports.show(uri, false)),
     [Commands.fix]: (params) => applyFix(client, params as FixParams),
     [Commands.undo]: () => undoFix(client),
     [Commands.pause]: () => client.setActivity('paused'),
@@ -95,12 +96,4 @@ export function activate(context: vscode.ExtensionContext): void {
 
 export async function deactivate(): Promise<void> {
   await activeClient?.stop();
-}
-
-/** From the walkthrough or a report, that is the one beside it. */
-function editorInUse(): vscode.TextEditor {
-  const editor =
-    vscode.window.activeTextEditor ?? vscode.window.visibleTextEditors.find(({ viewColumn }) => viewColumn);
-  if (!editor) throw new Error('No text is open. Open a data file, or select a sentence in any file.');
-  return editor;
 }

@@ -19,6 +19,7 @@ import { applyFix } from './fixes';
 import { flash, showingErrors } from './messages';
 import { pickModel } from './modelPicker';
 import { Page } from './page';
+import type { Status } from './status';
 
 const VIEW_ID = 'flipword.panel';
 /** After typing, the row's diagnostics get the model first. */
@@ -30,7 +31,8 @@ export class Panel implements vscode.WebviewViewProvider {
   private readonly page: Page<PanelView, PanelAction>;
   private view?: vscode.WebviewView;
   private shown: PanelView = { isPinned: false };
-  private choices: PanelChoices = {};
+  /** By document, so that a second model is never sent another file's text. */
+  private readonly choices = new Map<string, PanelChoices>();
   private isToBeRevealed = false;
   private followTimer?: NodeJS.Timeout;
   private typedAt = 0;
@@ -39,25 +41,30 @@ export class Panel implements vscode.WebviewViewProvider {
   constructor(
     context: vscode.ExtensionContext,
     private readonly client: Client,
+    status: Status,
   ) {
     this.page = new Page(context, 'panel', showingErrors(this.act.bind(this)));
     this.update({});
+    const follow = this.follow.bind(this);
     context.subscriptions.push(
       vscode.window.registerWebviewViewProvider(VIEW_ID, this),
       client.languageClient.onNotification(PanelNotification, (attack) => {
-        this.update({ attack });
+        // A new attack's first state has no verdict, and may be of another text or model.
+        this.update({ attack, obstacle: undefined, ...(!attack.verdict && { scratch: undefined }) });
         // Only once the server has something to show, and only once, since the user may move on.
         if (this.isToBeRevealed) this.reveal();
         this.isToBeRevealed = false;
       }),
-      // A cursor that an edit has pushed along has no `kind`.
-      vscode.window.onDidChangeTextEditorSelection(({ kind }) => {
-        if (kind !== undefined) this.follow();
-      }),
-      vscode.window.onDidChangeActiveTextEditor(this.follow.bind(this)),
+      vscode.window.onDidChangeTextEditorSelection(follow),
+      vscode.window.onDidChangeActiveTextEditor(follow),
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-        if (contentChanges.length > 0 && document === vscode.window.activeTextEditor?.document)
-          this.typedAt = Date.now();
+        if (contentChanges.length === 0 || document !== vscode.window.activeTextEditor?.document) return;
+        this.typedAt = Date.now();
+        follow();
+      }),
+      client.onDidChangeConfig(follow),
+      status.onDidChange(({ obstacle }) => {
+        if (this.shown.obstacle && !obstacle) follow();
       }),
     );
   }
@@ -66,12 +73,13 @@ export class Panel implements vscode.WebviewViewProvider {
     this.view = view;
     this.page.attachTo(view);
     view.onDidDispose(() => (this.view = undefined));
-    if (!this.shown.attack) this.follow();
+    view.onDidChangeVisibility(this.follow.bind(this));
+    this.follow();
   }
 
-  async attack(document: vscode.TextDocument, range: vscode.Range): Promise<void> {
+  async attack({ document, selection }: vscode.TextEditor): Promise<void> {
     clearTimeout(this.followTimer);
-    const subject = this.placeOf(document, range);
+    const subject = this.placeOf(document, selection);
     const attack = () => {
       this.isToBeRevealed = true;
       return this.send({ subject });
@@ -88,15 +96,20 @@ export class Panel implements vscode.WebviewViewProvider {
 
   private follow(): void {
     clearTimeout(this.followTimer);
-    const isWanted = () => this.view?.visible && !this.shown.isPinned && this.client.activity === 'on';
+    const isWanted = () => this.view?.visible && !this.shown.isPinned && this.client.activity !== 'unasked';
     if (!isWanted() || !vscode.workspace.isTrusted) return;
     const isTyping = Date.now() - this.typedAt < FOLLOW_MS.moved;
-    if (isTyping && this.shown.attack?.status === 'running') void this.stop();
+    if (isTyping && this.shown.attack?.status === 'running') void this.stop(true);
     this.followTimer = setTimeout(
       showingErrors(async () => {
         const editor = vscode.window.activeTextEditor;
-        if (editor && isWanted() && FOLLOWED_SCHEMES.includes(editor.document.uri.scheme))
-          await this.send({ subject: this.placeOf(editor.document, editor.selection), isFollowing: true });
+        if (!editor || !isWanted() || !FOLLOWED_SCHEMES.includes(editor.document.uri.scheme)) return;
+        const answer = await this.send({
+          subject: this.placeOf(editor.document, editor.selection),
+          isFollowing: true,
+        });
+        const obstacle = answer === 'ended' || answer === 'needsModel' ? undefined : answer;
+        if (obstacle !== this.shown.obstacle) this.update({ obstacle });
       }),
       isTyping ? FOLLOW_MS.typed : FOLLOW_MS.moved,
     );
@@ -113,19 +126,26 @@ export class Panel implements vscode.WebviewViewProvider {
     };
   }
 
-  private async send(params: AttackParams = {}) {
-    return (await this.client.asked()).sendRequest(AttackRequest, { ...this.choices, ...params });
+  private get shownUri(): string {
+    return this.shown.attack?.origin.uri ?? '';
   }
 
-  private stop(): Promise<void> {
-    return this.client.languageClient.sendNotification(StopNotification);
+  private async send(params: AttackParams = {}) {
+    const uri = params.subject && 'uri' in params.subject ? params.subject.uri : this.shownUri;
+    return (await this.client.asked()).sendRequest(AttackRequest, { ...this.choices.get(uri), ...params });
+  }
+
+  private stop(isEdit = false): Promise<void> {
+    return this.client.languageClient.sendNotification(StopNotification, { isEdit });
   }
 
   private async act(action: PanelAction): Promise<unknown> {
-    const document = () => vscode.Uri.parse(this.shown.attack?.origin.uri ?? '', true);
+    const document = () => vscode.Uri.parse(this.shownUri, true);
     switch (action.type) {
       case 'openSample':
         return vscode.commands.executeCommand(Commands.openSample);
+      case 'attackAtCursor':
+        return vscode.commands.executeCommand(Commands.attack);
       case 'stop':
         return this.stop();
       case 'again':
@@ -159,10 +179,14 @@ export class Panel implements vscode.WebviewViewProvider {
 
   /** An empty choice is none. One that the server refuses is not kept. */
   private async choose(change: PanelChoices): Promise<void> {
-    const earlier = this.choices;
-    this.choices = Object.fromEntries(Object.entries({ ...earlier, ...change }).filter(([, value]) => value));
+    const uri = this.shownUri;
+    const earlier = this.choices.get(uri) ?? {};
+    this.choices.set(
+      uri,
+      Object.fromEntries(Object.entries({ ...earlier, ...change }).filter(([, value]) => value)),
+    );
     await this.send().catch((error: unknown) => {
-      this.choices = earlier;
+      this.choices.set(uri, earlier);
       throw error;
     });
   }

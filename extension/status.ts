@@ -62,9 +62,8 @@ export class Status {
 
   private shown(): FileStatus | undefined {
     const active = this.files.get(vscode.window.activeTextEditor?.document.uri.toString() ?? '');
-    return (active?.model ?? active?.error)
-      ? active
-      : [...this.files.values()].find(({ isScanning }) => isScanning);
+    const scanned = [active, ...this.files.values()].find((status) => status?.isScanning);
+    return scanned ?? ((active?.model ?? active?.error) ? active : undefined);
   }
 
   private draw(): void {
@@ -101,7 +100,7 @@ function stateOf(status: FileStatus): [icon: string, note: string, explanation: 
     const why = { unasked: 'not started', download: 'not downloaded', approval: 'only when asked' }[obstacle];
     return ['play', why, why];
   }
-  const progress = `${complete.toLocaleString('en')} of ${plural(rows, 'row')} checked in full`;
+  const progress = `${complete.toLocaleString('en')} of ${plural(rows, 'row')} of ${vscode.workspace.asRelativePath(vscode.Uri.parse(status.uri))} checked in full`;
   if (isScanning) {
     const note =
       answered < rows ? `predicting ${percent(answered / rows)}` : `attacking ${percent(complete / rows)}`;

@@ -9,6 +9,7 @@ import type { Checker } from './checker';
 import { SOURCE } from './diagnostics';
 import { originOf } from './fixes';
 import { Commands, type Fix, type FixParams, plainTitle } from './protocol';
+import { rareFlipsOf } from './rowResults';
 import { locateIn, type Row } from './snapshot';
 
 /** The quick fixes for the findings and rare flips under the cursor. Each is a command, checked again when it is chosen. */
@@ -68,13 +69,12 @@ export function codeActionsAt(checker: Checker, { range, context }: CodeActionPa
       fixing(`Ignore this finding (${code})`, { kind: 'ignore', entry: ignoring(code, row.example) }, code),
     ];
   };
-  const rareFlips = check.flips.filter(
-    (flip) => !findings.some((finding) => finding.flip?.text === flip.text),
-  );
   return [
     ...labelFixes,
     ...findings.filter(({ span }) => isHere(span)).flatMap(findingFixes),
-    ...rareFlips.filter(({ edits }) => edits.some(isHere)).flatMap((flip) => flipFixes(flip)),
+    ...rareFlipsOf(result)
+      .filter(({ edits }) => edits.some(isHere))
+      .flatMap((flip) => flipFixes(flip)),
   ];
 }
 

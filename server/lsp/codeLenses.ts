@@ -49,7 +49,7 @@ export function codeLensesOf(checker: Checker, { background, settings }: Service
   const summary = summaryOf(checker, snapshot);
   const isPartial = checker.publisher.summary.complete < snapshot.rowCount;
   return [
-    ...(summary ? [lens(top, summary, Commands.report)] : []),
+    ...(summary ? [lens(top, summary, Commands.reportSoFar)] : []),
     ...(obstacle ? [lens(top, REMEDIES[obstacle].title, REMEDIES[obstacle].command)] : []),
     ...(summary && obstacle !== 'paused' && isPartial
       ? [checker.isScanning ? lens(top, 'Stop', Commands.stopScan) : lens(top, 'Check all', Commands.scan)]

@@ -61,15 +61,20 @@ export function diagnosticsOf(
       diagnosticOf({ code, severity, message, range: rangeOf(live, locate()) }),
     );
 
-  const advice = labels?.isMismatch
-    ? 'Nothing is checked until you choose what they mean, with the quick fix.'
-    : 'The quick fix maps them.';
+  const advice = adviceOn(labels);
   const hidden = `Showing ${shown.length} of ${plural(all.length, 'finding')}, those in view first. The report has the rest, and flipword.diagnostics.maxPerFile sets the limit.`;
   return [
-    ...(labels?.notice ? [fileNote('unknown-labels', `${labels.notice} ${advice}`)] : []),
+    ...(advice ? [fileNote('unknown-labels', advice)] : []),
     ...shown,
     ...(shown.length < all.length ? [fileNote('too-many-findings', hidden)] : []),
   ];
+}
+
+export function adviceOn(labels: LabelMap | undefined): string | undefined {
+  const remedy = labels?.isMismatch
+    ? "Nothing is checked until you choose what they mean, with the quick fix on the file's first line."
+    : "The quick fix on the file's first line maps them.";
+  return labels?.notice && `${labels.notice} ${remedy}`;
 }
 
 export function fileNote(code: Code, message: string): Diagnostic {

@@ -4,7 +4,7 @@ import { insertRow } from '../documents/writeBack';
 import { badInput } from '../errors';
 import { hashOf } from '../installation';
 import { inputOf } from '../models/model';
-import { describeEdits, type Edit } from '../text/edits';
+import { describeEdits, type Edit, variantOf } from '../text/edits';
 import { swapOf } from '../text/swaps';
 import { identityOf } from '../workspace/cases';
 import { CASES_VERSION, casesSchema, type SavedCase } from '../workspace/caseSchema';
@@ -12,6 +12,7 @@ import { findConfig, pathFrom } from '../workspace/config';
 import { CONFIG_VERSION, configSchema } from '../workspace/configSchema';
 import { CASES_NAME, CONFIG_NAME } from '../workspace/fileNames';
 import { rangeOf } from '../workspace/findings';
+import { shortName } from '../workspace/reportExcerpt';
 import { ProjectEdits } from './projectEdits';
 import { type FixOrigin, type FixParams, FixRequest, type FixResult, UndoRequest } from './protocol';
 import { answering } from './requests';
@@ -63,6 +64,18 @@ export function handleFixes(services: Services): void {
   const addRow = async (origin: FixOrigin, variantEdits: Edit[]): Promise<FixResult> => {
     const { file, snapshot, found } = rowOf(origin);
     const { live } = file;
+    const { example } = origin;
+    const variant = variantOf(example.text, variantEdits).text;
+    const added = JSON.stringify(inputOf(variant, example));
+    if (
+      snapshot
+        .examples()
+        .some(
+          (other) =>
+            (other.pair ?? other.text === variant) && JSON.stringify(inputOf(other.text, other)) === added,
+        )
+    )
+      return { message: 'That variant is in the file already.' };
     // The change is tried out on the whole file.
     const { dataSet } = snapshot.whole();
     const { start } = spanOf(found);
@@ -71,7 +84,7 @@ export function handleFixes(services: Services): void {
     );
     if (!same) throw badInput(STALE);
     const { row, span, record } = same;
-    const change = insertRow(dataSet, { ...origin.example, row, span, record }, { edits: variantEdits });
+    const change = insertRow(dataSet, { ...example, row, span, record }, { edits: variantEdits });
     const textEdit = { range: rangeOf(live, change), newText: change.replacement };
     const { applied } = await connection.workspace.applyEdit({
       label: 'Add the variant as a row',
@@ -111,7 +124,7 @@ export function handleFixes(services: Services): void {
           folder,
           CASES,
           { list: 'cases', value: saved, identityOf },
-          `Saved in ${CASES_NAME} as a known failure.`,
+          `Saved "${shortName(fix.text)}" in ${CASES_NAME}, as a known failure.`,
         );
       }
       case 'notSame': {
@@ -121,9 +134,10 @@ export function handleFixes(services: Services): void {
       case 'ignore':
       case 'heed': {
         const entry = { list: 'ignore', value: fix.entry };
+        const about = `${fix.entry.code} in "${shortName(example.text)}"`;
         return fix.kind === 'ignore'
-          ? edits.add(folder, CONFIG, entry, `The finding is ignored, in ${CONFIG_NAME}.`)
-          : edits.remove(folder, CONFIG, entry, 'The finding is no longer ignored.');
+          ? edits.add(folder, CONFIG, entry, `${CONFIG_NAME} now ignores ${about}.`)
+          : edits.remove(folder, CONFIG, entry, `${CONFIG_NAME} no longer ignores ${about}.`);
       }
     }
   };

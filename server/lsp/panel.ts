@@ -6,7 +6,7 @@ import { viewedFormat } from '../documents/reader';
 import { badInput } from '../errors';
 import { Priority } from '../models/model';
 import { predict } from '../models/prediction';
-import type { ModelSource } from '../models/source';
+import { isExternal, type ModelSource } from '../models/source';
 import { Examiner } from '../workspace/examiner';
 import { withTopScores } from '../workspace/rowCheck';
 import { subjectKey } from '../workspace/storedResults';
@@ -34,7 +34,8 @@ interface Shown {
 /** Works out what the user means, and runs one attack at a time for the panel. */
 export function handlePanel(services: Services): void {
   const { connection, checkers, bindings, registry, language, background } = services;
-  let current: (Shown & { key: string; sources: ModelSource[]; attack: AbortController }) | undefined;
+  const attackedIn = new Set<string>();
+  let current: (Shown & { key?: string; sources: ModelSource[]; attack: AbortController }) | undefined;
 
   /** The rows give a model its labels. A file that cannot be read as rows still has selections. */
   const examinerOf = async (uri: string, source: ModelSource, isBound: boolean) => {
@@ -56,7 +57,14 @@ export function handlePanel(services: Services): void {
     if (!source) return 'needsModel';
     const second = compareWith === undefined ? undefined : bindings.modelFor(uri, compareWith);
     const key = JSON.stringify([shown.place, subjectKey(example), example.label, bound, compareWith]);
-    if (isFollowing && (background.obstacleTo(source) || key === current?.key)) return 'ended';
+    const document = fileOf(uri) ?? uri;
+    if (isFollowing) {
+      // A glob may bind any file, and the cursor may rest on a password in one.
+      if (origin.row === undefined && (isExternal(source) || !attackedIn.has(document))) return 'ended';
+      if (key === current?.key) return 'ended';
+      const obstacle = background.obstacleTo(source);
+      if (obstacle) return obstacle;
+    } else attackedIn.add(document);
 
     // The panel shows one attack, so a new one silences the last.
     const last = current;
@@ -71,7 +79,7 @@ export function handlePanel(services: Services): void {
         ...shown,
         model: source.name,
         canAddRow: origin.row !== undefined && !viewedFormat(uri),
-        canSave: fileOf(uri) !== undefined,
+        canSave: document !== uri,
       },
       examples: () => checker?.file.readable()?.examples() ?? [],
       async open() {
@@ -110,7 +118,10 @@ export function handlePanel(services: Services): void {
       }),
     ),
   );
-  connection.onNotification(StopNotification, () => current?.attack.abort());
+  connection.onNotification(StopNotification, ({ isEdit }) => {
+    current?.attack.abort();
+    if (current && isEdit) current.key = undefined;
+  });
   connection.onRequest(
     ScoreRequest,
     answering(async ({ text }, token) => {

@@ -5,7 +5,7 @@ import type { AttackResult } from '../attack/attack';
 import type { Flip } from '../attack/driver';
 import type { Prediction } from '../models/prediction';
 import type { Verdict } from '../workspace/examiner';
-import type { FixOrigin, FixParams } from './protocol';
+import type { FixOrigin, FixParams, Obstacle } from './protocol';
 
 export type Distribution =
   | ({ kind: 'measured'; reference?: string } & OutOfDistribution)
@@ -64,6 +64,8 @@ export interface PanelState {
 export interface PanelView {
   attack?: PanelState;
   isPinned: boolean;
+  /** Why the cursor's row is not the one shown. */
+  obstacle?: Obstacle;
   /** The latest answer for the scratch box: a prediction for each model. */
   scratch?: { text: string; answers: Prediction[]; error?: string };
 }
@@ -72,7 +74,7 @@ export type HelperDownload = 'downloadSentenceModel' | 'downloadWordingModels';
 
 /** What the panel asks of the extension. */
 export type PanelAction =
-  | { type: 'stop' | 'again' | 'chooseModel' | 'compare' | 'openSample' }
+  | { type: 'stop' | 'again' | 'chooseModel' | 'compare' | 'openSample' | 'attackAtCursor' }
   | { type: 'download'; download: HelperDownload }
   | { type: 'choose'; choices: PanelChoices }
   | { type: 'score' | 'attackText' | 'copy'; text: string }

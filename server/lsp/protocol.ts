@@ -33,6 +33,7 @@ export const Commands = {
   scan: 'flipword.scan',
   stopScan: 'flipword.stopScan',
   report: 'flipword.report',
+  reportSoFar: 'flipword.reportSoFar',
   fix: 'flipword.fix',
   undo: 'flipword.undo',
   pin: 'flipword.pin',
@@ -104,10 +105,13 @@ export interface AttackParams extends PanelChoices {
   download?: HelperDownload;
 }
 
-/** Answers when the attack ends; its results come as PanelNotification. Fails if there is nothing to attack. */
-export const AttackRequest = new RequestType<AttackParams, 'ended' | 'needsModel', void>('flipword/attack');
+/** Answers when the attack ends; its results come as PanelNotification. Only following meets an obstacle. */
+export const AttackRequest = new RequestType<AttackParams, 'ended' | 'needsModel' | Obstacle, void>(
+  'flipword/attack',
+);
 export const PanelNotification = new NotificationType<PanelState>('flipword/panel');
-export const StopNotification = new NotificationType0('flipword/stop');
+/** With `isEdit`, following the cursor starts it again, even on the same text. */
+export const StopNotification = new NotificationType<{ isEdit?: boolean }>('flipword/stop');
 /** What the panel's models say of a text, in place of the one it shows. */
 export const ScoreRequest = new RequestType<{ text: string }, Prediction[], void>('flipword/score');
 

@@ -4,8 +4,10 @@ import { reportOf, type ReportRow } from '../workspace/report';
 import { rangeOf } from '../workspace/findings';
 import { Step } from '../workspace/rowCheck';
 import { turnOf } from './checkRows';
+import { adviceOn } from './diagnostics';
 import { ReportRequest, RowRangeRequest, ScanRequest } from './protocol';
 import { answering } from './requests';
+import { rareFlipsOf } from './rowResults';
 import type { Services } from './services';
 import { locateIn, numberOf } from './snapshot';
 
@@ -13,7 +15,7 @@ import { locateIn, numberOf } from './snapshot';
 export function handleReport({ connection, checkers, bindings, registry }: Services): void {
   const checkerOf = (uri: string) => {
     const checker = checkers.get(uri);
-    if (!checker) throw badInput('This needs an open data file, such as a CSV.');
+    if (!checker) throw badInput('That is not an open data file. Open one, such as a CSV.');
     return checker;
   };
 
@@ -37,7 +39,7 @@ export function handleReport({ connection, checkers, bindings, registry }: Servi
   connection.onRequest(
     ReportRequest,
     answering(({ uri }) => {
-      const { file, results, isScanning, error } = checkerOf(uri);
+      const { file, results, isScanning, obstacle, error } = checkerOf(uri);
       const snapshot = file.snapshot();
       // Rows that were attacked ahead of their turn, because they were in view, would bias the sample.
       const nextTurn = snapshot
@@ -53,14 +55,23 @@ export function handleReport({ connection, checkers, bindings, registry }: Servi
         const { text, label } = row.example;
         const check = turnOf(index) < nextTurn ? result.check : { ...result.check, isComplete: false };
         return [
-          { row: numberOf(row), line: file.lineOf(row) + 1, text, label, check, findings: result.shown },
+          {
+            row: numberOf(row),
+            line: file.lineOf(row) + 1,
+            text,
+            label,
+            check,
+            findings: result.shown,
+            rareFlip: rareFlipsOf(result)[0],
+          },
         ];
       });
       return {
         file: Utils.basename(URI.parse(uri)),
         model: snapshot.bound.source?.name ?? '',
-        isScanning,
-        error: error ?? results.basis?.examiner.labels.notice,
+        isScanning: isScanning && !obstacle && error === undefined,
+        error:
+          error ?? (obstacle === 'paused' ? 'Checking is paused.' : adviceOn(results.basis?.examiner.labels)),
         report: reportOf(rows, snapshot.rowCount),
       };
     }),

@@ -8,7 +8,7 @@ export type { ReportRow };
 
 /** Plain JSON of a bounded size. Its counts cover every row, even where its lists are cut. */
 export interface Report {
-  rows: { total: number; predicted: number; complete: number; withFindings: number };
+  rows: { total: number; predicted: number; complete: number; withFindings: number; withRareFlips: number };
   accuracy: Accuracy;
   causes: Record<CauseKind, CauseList>;
   table: TableRow[];
@@ -18,14 +18,16 @@ export interface Report {
 export function reportOf(rows: readonly ReportRow[], totalRows: number): Report {
   const groups = groupsOf(rows);
   const found = rows
-    .filter(({ findings }) => findings.length > 0)
+    .filter(({ findings, rareFlip }) => findings.length > 0 || rareFlip)
     .map((row) => ({ row, causes: causesOf(row, groups) }));
+  const withFindings = found.filter(({ row }) => row.findings.length > 0).length;
   return {
     rows: {
       total: totalRows,
       predicted: rows.length,
       complete: rows.filter(({ check }) => check.isComplete).length,
-      withFindings: found.length,
+      withFindings,
+      withRareFlips: found.length - withFindings,
     },
     accuracy: accuracyOf(rows, groups),
     causes: sharedCauses(found.map(({ causes }) => causes)),

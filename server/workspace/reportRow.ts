@@ -11,6 +11,8 @@ export interface ReportRow {
   check: RowCheck;
   /** Those that are shown, worst first. */
   findings: Pick<RowFinding, 'code' | 'flip'>[];
+  /** A flip that is too unlikely to be a finding. */
+  rareFlip?: Flip;
 }
 
 /** A flip that mixes kinds counts under its first edit's. */

@@ -8,7 +8,7 @@ import { kindOf, type ReportRow, slipRateOf } from './reportRow';
 const MOST_ROWS = 2000;
 
 export interface TableRow extends Pick<ReportRow, 'row' | 'line' | 'label'> {
-  /** Worst first. */
+  /** Worst first. None for a row with only a rare flip. */
   codes: RowCode[];
   /** Shortened, and what `flip.edits` and `culprit` are spans of. */
   text: string;
@@ -22,7 +22,7 @@ export interface TableRow extends Pick<ReportRow, 'row' | 'line' | 'label'> {
   causes: RowCauses;
 }
 
-/** The worst rows, worst first. Each must have a finding. */
+/** The worst rows, worst first. Each must have a finding or a rare flip. */
 export function tableOf(rows: readonly { row: ReportRow; causes: RowCauses }[]): TableRow[] {
   return rows
     .map(({ row, causes }) => ({ row, causes, rank: rankOf(row), gravity: gravityOf(row) }))
@@ -32,7 +32,7 @@ export function tableOf(rows: readonly { row: ReportRow; causes: RowCauses }[]):
 }
 
 function rankOf({ findings: [worst] }: ReportRow): number {
-  return ROW_CODES.findIndex((code) => code === worst?.code);
+  return worst ? ROW_CODES.indexOf(worst.code) : ROW_CODES.length;
 }
 
 /** A mistake is worse the surer the model is of it, and a flip the likelier a slip is to cause one. */
@@ -42,7 +42,10 @@ function gravityOf({ check }: ReportRow): number {
   return Object.hasOwn(scores, prediction) ? (scores[prediction] ?? 0) : 0;
 }
 
-function tableRowOf({ row, line, text, label, check, findings }: ReportRow, causes: RowCauses): TableRow {
+function tableRowOf(
+  { row, line, text, label, check, findings, rareFlip }: ReportRow,
+  causes: RowCauses,
+): TableRow {
   const codes = findings.map(({ code }) => code);
   const entry: TableRow = {
     row,
@@ -54,7 +57,7 @@ function tableRowOf({ row, line, text, label, check, findings }: ReportRow, caus
     codes,
     causes,
   };
-  const flip = findings[0]?.flip;
+  const flip = findings[0] ? findings[0].flip : rareFlip;
   if (flip) {
     const excerpt = excerptOf(text, flip.edits);
     const edits = excerpt.spans.map((edit) => ({ ...edit, replacement: shortName(edit.replacement) }));

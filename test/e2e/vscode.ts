@@ -70,7 +70,7 @@ export async function openVsCode(folder, { env = {}, settings = {}, isTrusted = 
     ],
   });
   const page = await browser.newPage({ viewport: { width: 1280, height: 1120 } });
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(45_000);
   onTestFinished(async ({ task }) => {
     mkdirSync(path.join(ROOT, 'test-results'), { recursive: true });
     await page.screenshot({

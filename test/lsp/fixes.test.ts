@@ -29,6 +29,10 @@ test.each([
     await fixOf(editor, 'typo-flip', 'Add the variant')
   )();
   expect(editor.document.getText()).toMatch(written);
+  await editor.settled();
+  expect(await (await fixOf(editor, 'typo-flip', 'Add the variant'))()).toEqual({
+    message: 'That variant is in the file already.',
+  });
 });
 
 test('a fix follows a row that has moved, and is refused once the row has changed', async () => {

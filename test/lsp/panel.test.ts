@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { tinyModel } from '../support/files';
-import { cursorOn, eventually, openWithMoods } from './editor';
+import { boundTo, cursorOn, eventually, openEditor, openWithMoods } from './editor';
 
 const ROWS = 'text,label\nSuch a wonderful day.,happy\nA dull day.,sad\n';
 
@@ -73,4 +73,22 @@ test('the report counts the whole file, and finds a row that has moved', async (
   const rangeOf = (text) => connection.sendRequest('flipword/rowRange', { uri, row: 1, text });
   await eventually(async () => expect((await rangeOf('A dull')).start).toEqual({ line: 3, character: 0 }));
   await expect(rangeOf('Gone')).rejects.toThrow('changed or removed');
+});
+
+test('following leaves a string alone until the user attacks in that file, and never sends one to an endpoint', async () => {
+  const local = await openEditor(boundTo(tinyModel()));
+  for (const [editor, followed] of [
+    [local, ['two']],
+    [(await openWithMoods(ROWS)).editor, []],
+  ]) {
+    const attack = (text, isFollowing) => {
+      const source = { text: `KEY="${text}"`, languageId: 'dotenv', selection: { start: 6, end: 6 } };
+      const subject = { uri: editor.uri.replace('a.csv', 'env'), range: cursorOn(0, 6), source };
+      return editor.connection.sendRequest('flipword/attack', { subject, isFollowing });
+    };
+    await attack('secret', true);
+    await attack('one', false);
+    await attack('two', true);
+    expect([...new Set(editor.panel.map(({ origin }) => origin.example.text))]).toEqual(['one', ...followed]);
+  }
 });

@@ -71,7 +71,7 @@ describe('accuracy', () => {
     expect(accuracy.clean).toEqual({ rows: 5, right: 3 });
     expect(accuracy.attacked).toEqual({ rows: 3, right: 2, held: 1 });
     expect(accuracy.byKind).toEqual([{ name: 'typo', rows: 3, right: 2, held: 1 }]);
-    expect(rows).toEqual({ total: 5, predicted: 5, complete: 3, withFindings: 4 });
+    expect(rows).toEqual({ total: 5, predicted: 5, complete: 3, withFindings: 4, withRareFlips: 0 });
   });
 
   test('counts a mixed flip under its first kind, and a row once for each kind', () => {
@@ -159,12 +159,11 @@ describe('causes', () => {
     });
   });
 
-  test('name an addition by its words, even where it lowers the first word', () => {
-    const { words } = report(
-      { flips: [flip('lead-in', { start: 0, end: 0, replacement: 'Honestly: ' })] },
-      { flips: [flip('lead-in', { start: 0, end: 1, replacement: 'Honestly, a' })] },
-    ).causes;
-    expect(words.worst).toEqual([{ name: '+ honestly', rows: 2 }]);
+  test('leave out a rare flip, which comes last in the table', () => {
+    const rare = (row) => ({ ...rowOf({ codes: [] }, row), rareFlip: flip('filler') });
+    const { causes, table, rows } = reportOf([rare(0), rare(1), rowOf({ flips: [flip('typo')] }, 2)], 3);
+    expect([causes.words.count, rows.withFindings, rows.withRareFlips]).toEqual([0, 1, 2]);
+    expect(table.map(({ flip }) => flip?.kind)).toEqual(['typo', 'filler', 'filler']);
   });
 
   test('pair a number with the way it moved', () => {

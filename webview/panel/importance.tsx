@@ -20,6 +20,11 @@ export function ImportanceView({
   if (parts.length === 0) return <Note>The text is too short to leave a word out.</Note>;
   const fullEffect = Math.max(LEAST_FULL_EFFECT, ...parts.map(({ effect }) => Math.abs(effect)));
   const weightOf = ({ effect }: Importance) => Math.abs(effect) / fullEffect;
+  const { value, prediction } = verdict;
+  const isFor = ({ effect, without }: Importance) =>
+    value === undefined ? effect > 0 : value > (without.value ?? value);
+  const [pro, con, answer] =
+    value === undefined ? ['for', 'against', prediction] : ['raises', 'lowers', 'the number'];
   const notable = parts.filter((part) => weightOf(part) >= FAINTEST);
   if (notable.length === 0) return <Note>Leaving out any one word hardly moves the answer.</Note>;
   return (
@@ -27,7 +32,7 @@ export function ImportanceView({
       <Quotation>
         {splitAt(text, notable).map(({ text: piece, span }) =>
           span ? (
-            <mark class={span.effect > 0 ? 'for' : 'against'} style={{ '--heat': weightOf(span) }}>
+            <mark class={isFor(span) ? 'for' : 'against'} style={{ '--heat': weightOf(span) }}>
               {piece}
             </mark>
           ) : (
@@ -36,7 +41,7 @@ export function ImportanceView({
         )}
       </Quotation>
       <p class="note small">
-        <mark class="for">for</mark> and <mark class="against">against</mark> {verdict.prediction}
+        <mark class="for">{pro}</mark> and <mark class="against">{con}</mark> {answer}
       </p>
       <ul class="leftOut">
         {notable

@@ -1,8 +1,10 @@
 import '../base.css';
 import './panel.css';
 import { render } from 'preact';
+import { useRef } from 'preact/hooks';
 import type { PanelAction, PanelView } from '../../server/lsp/panelState';
-import { Button } from '../controls';
+import type { Obstacle } from '../../server/lsp/protocol';
+import { Button, LinkButton } from '../controls';
 import { useHost } from '../host';
 import { Note } from '../text';
 import { Controls } from './controls';
@@ -14,10 +16,18 @@ import { Scratch } from './scratch';
 import { Section } from './section';
 import { Variants } from './variants';
 
+const LEFT_BEHIND: Record<Obstacle, string> = {
+  unasked: 'checking has not been started',
+  paused: 'checking is paused',
+  download: 'its model is not downloaded',
+  approval: 'its model is used only when you ask',
+};
+
 function Panel() {
   const [view, act] = useHost<PanelView, PanelAction>();
+  const main = useRef<HTMLElement>(null);
   if (!view) return null;
-  const { attack, isPinned, scratch } = view;
+  const { attack, isPinned, obstacle, scratch } = view;
   if (!attack) {
     return (
       <main class="welcome">
@@ -32,34 +42,42 @@ function Panel() {
     );
   }
   const { status, verdict, result, sensitivity, importance, distribution, origin } = attack;
+  const isRunning = status === 'running';
   const part = { attack, act };
-  const pending = <Note>{status === 'running' ? 'Working…' : 'Stopped.'}</Note>;
-  // What is open or typed belongs to one text.
-  const key = origin.example.text;
+  const pending = <Note>{isRunning ? 'Working…' : 'Stopped.'}</Note>;
+  // What is open belongs to one text.
+  const { text } = origin.example;
   return (
-    <main aria-busy={status === 'running'}>
+    // A page that shrank while its parts are pending would lose its scroll position.
+    <main ref={main} style={{ minHeight: isRunning ? main.current?.offsetHeight : 0 }}>
+      {obstacle && !isPinned && (
+        <p class="warning">
+          This is not the row at the cursor: {LEFT_BEHIND[obstacle]}.{' '}
+          <LinkButton onClick={() => act({ type: 'attackAtCursor' })}>Attack that row</LinkButton>
+        </p>
+      )}
       <Heading {...part} isPinned={isPinned} />
       <Controls {...part} />
-      {verdict && (
-        <>
-          <Section title="Variants">
-            <Variants {...part} key={key} />
-            {!result && pending}
-          </Section>
-          <Section title="Typo sensitivity">
-            {sensitivity ? <HeatMap {...part} sensitivity={sensitivity} key={key} /> : pending}
-          </Section>
-          <Section title="Word importance">
-            {importance ? <ImportanceView text={key} verdict={verdict} parts={importance} /> : pending}
-          </Section>
-          <Section title="Flags">
-            {distribution ? <DistributionView distribution={distribution} act={act} /> : pending}
-          </Section>
-          <Section title="Scratch">
-            <Scratch {...part} verdict={verdict} scored={scratch} key={key} />
-          </Section>
-        </>
-      )}
+      <Section title="Variants">
+        <Variants {...part} key={text} />
+        {!result && pending}
+      </Section>
+      <Section title="Typo sensitivity">
+        {sensitivity ? <HeatMap {...part} sensitivity={sensitivity} key={text} /> : pending}
+      </Section>
+      <Section title="Word importance">
+        {verdict && importance ? (
+          <ImportanceView text={text} verdict={verdict} parts={importance} />
+        ) : (
+          pending
+        )}
+      </Section>
+      <Section title="Flags">
+        {distribution ? <DistributionView distribution={distribution} act={act} /> : pending}
+      </Section>
+      <Section title="Scratch">
+        <Scratch {...part} scored={scratch} />
+      </Section>
     </main>
   );
 }

@@ -1,29 +1,28 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect } from 'preact/hooks';
 import type { PanelView } from '../../server/lsp/panelState';
-import type { Prediction } from '../../server/models/prediction';
 import { Button } from '../controls';
+import { useRemembered } from '../host';
 import { Bars } from './bars';
 import type { PartProps } from './section';
 
 const DEBOUNCE_MS = 120;
 
 /** A copy of the text to try things on. It starts again whenever the panel moves to another. */
-export function Scratch({
-  attack,
-  act,
-  verdict,
-  scored,
-}: PartProps & { verdict: Prediction; scored: PanelView['scratch'] }) {
-  const { origin, comparison, model } = attack;
-  const [text, setText] = useState(origin.example.text);
-  const isChanged = text !== origin.example.text && text.trim() !== '';
-  useEffect(() => {
-    const timer = isChanged ? setTimeout(() => act({ type: 'score', text }), DEBOUNCE_MS) : undefined;
-    return () => clearTimeout(timer);
-  }, [text, model, comparison?.model]);
-
-  const answers = isChanged ? (scored?.answers ?? []) : [verdict, comparison?.verdict];
+export function Scratch({ attack, act, scored }: PartProps & { scored: PanelView['scratch'] }) {
+  const { origin, verdict, comparison } = attack;
+  const original = origin.example.text;
+  const [draft, setDraft] = useRemembered('draft', { original, text: original });
+  const text = draft.original === original ? draft.text : original;
+  const isEmpty = text.trim() === '';
+  const isChanged = text !== original && !isEmpty;
   const isWaiting = isChanged && scored?.text !== text;
+  const mayAsk = isWaiting && verdict !== undefined;
+  useEffect(() => {
+    const timer = mayAsk ? setTimeout(() => act({ type: 'score', text }), DEBOUNCE_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [text, mayAsk]);
+
+  const answers = isChanged ? (scored?.answers ?? []) : isEmpty ? [] : [verdict, comparison?.verdict];
   return (
     <>
       <textarea
@@ -31,21 +30,22 @@ export function Scratch({
         dir="auto"
         spellcheck={false}
         value={text}
-        onInput={({ currentTarget }) => setText(currentTarget.value)}
+        onInput={({ currentTarget }) => setDraft({ original, text: currentTarget.value })}
       />
       <div class="models" aria-live="polite" aria-busy={isWaiting}>
-        {text.trim() &&
-          answers.map(
-            (answer) =>
-              answer && (
-                <div>
-                  <Bars {...answer} />
-                </div>
-              ),
-          )}
+        {answers.map(
+          (answer) =>
+            answer && (
+              <div>
+                <Bars {...answer} />
+              </div>
+            ),
+        )}
       </div>
       {isChanged && scored?.error !== undefined && <p class="error">{scored.error}</p>}
-      {isChanged && <Button onClick={() => act({ type: 'attackText', text })}>Attack This Text</Button>}
+      <Button onClick={() => act(isChanged ? { type: 'attackText', text } : { type: 'again' })}>
+        Attack This Text
+      </Button>
     </>
   );
 }

@@ -104,7 +104,11 @@ export function VariantCard({ attack, act, flip, second }: PartProps & { flip: F
           <LinkButton
             key={edit.start}
             title={`Never show ${describeEdits(original, [edit])} again in this project`}
-            onClick={fixing({ kind: 'notSame', edit })}
+            onClick={() => {
+              // This card is about to go, and the focus would go with it.
+              document.activeElement?.closest('details')?.querySelector('summary')?.focus();
+              fixing({ kind: 'notSame', edit })();
+            }}
           >
             {edits.length > 1 ? `“${edit.replacement.trim()}” changes the meaning` : 'Changes the meaning'}
           </LinkButton>

@@ -8,7 +8,7 @@ import { Note } from '../text';
 const CAUSES_AT_FIRST = 6;
 
 export const CAUSE_NAMES: Record<CauseKind, { title: string; meaning: string }> = {
-  words: { title: 'Words', meaning: 'Edited, added (+) or behind a mistake' },
+  words: { title: 'Words', meaning: 'Edited, or behind a mistake' },
   mistakes: { title: 'Mistakes', meaning: 'Label → prediction' },
   flips: { title: 'Flips', meaning: 'Prediction → answer after an edit' },
 };

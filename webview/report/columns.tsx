@@ -45,12 +45,15 @@ export const FINDING: Column = {
   keyOf: (_, place) => -place,
   startsDescending: true,
   cellOf: ({ codes, flip }) =>
-    codes.map((code, index) => (
-      <div key={code} class={index === 0 ? `worst ${code}` : 'note'}>
-        {FINDING_NAMES.get(code) ?? code}
-        {flip && code === 'wording-flip' && <div class="note">({flip.kind})</div>}
-      </div>
-    )),
+    codes.length === 0 ? (
+      <div class="note">Rare flip ({flip?.kind})</div>
+    ) : (
+      codes.map((code, index) => (
+        <div key={code} class={index === 0 ? `worst ${code}` : 'note'}>
+          {FINDING_NAMES.get(code) ?? code}
+        </div>
+      ))
+    ),
 };
 
 export const COLUMNS: Column[] = [

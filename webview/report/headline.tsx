@@ -37,6 +37,7 @@ export function Headline({ report: { rows, accuracy } }: { report: Report }) {
         </Figure>
         <Figure name="Rows with findings" value={rows.withFindings.toLocaleString('en')}>
           {isPartial ? 'found so far' : `of ${plural(rows.total, 'row')}`}
+          {rows.withRareFlips > 0 && `; ${rows.withRareFlips.toLocaleString('en')} more have only rare flips`}
         </Figure>
       </dl>
       {isPartial && isAttacked && (
