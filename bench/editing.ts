@@ -26,7 +26,7 @@ const PROBES = 200;
 
 const parts = { edits, scanning, typing, idle, sampling };
 const options = commandFor('bench:editor', 'the language server as an editor drives it', parts)
-  .option('--sampled-rows <n>', 'how many rows to try every slip on', Number, 100)
+  .option('--sampled-rows <n>', 'how many rows to try every slip on', Number, 60)
   .parse()
   .opts();
 runParts(parts, options);
@@ -90,7 +90,7 @@ async function edits(scratch: string): Promise<void> {
         debounced,
       );
       // The next edit comes while the slower searches are still running.
-      const withFinding = await Promise.race([found, sleep(2000)]);
+      const withFinding = await Promise.race([found, sleep(1300)]);
       times.prediction.push(await predicted);
       times.diagnostics.push(withFinding ?? (await published));
       if (withFinding !== undefined) times.withFinding.push(withFinding);
@@ -168,7 +168,7 @@ async function typing(scratch: string): Promise<void> {
 }
 
 async function idle(scratch: string): Promise<void> {
-  const idleSeconds = 45;
+  const idleSeconds = 75;
   const file = await openFile(scratch, await manyRows(100), { idleMinutes: idleSeconds / 60 });
   await settle(file, 100, 5);
   const usage = async () => {
@@ -180,6 +180,8 @@ async function idle(scratch: string): Promise<void> {
     };
   };
   heading('Idle', 'Processes', 'Memory', 'CPU time in 20 s');
+  // Node collects its garbage once, about half a minute after its last work.
+  await sleep(30_000);
   for (const state of ['Models loaded', `After idleMinutes (${idleSeconds} s here)`]) {
     await sleep(20_000);
     const before = await usage();

@@ -12,12 +12,12 @@ import type { Edit } from '../text/edits';
 import type { Span } from '../text/spans';
 
 export const DEFAULT_SLIP_SAMPLE = 300;
-/** With `against`, the rate is tested after this many slips, and after each further batch. */
-const FIRST_TEST = 24;
-const SLIPS_A_TEST = 12;
-const STANDARD_ERRORS = 1.5;
+/** With `against`, the rate is tested after each batch of this many slips. */
+const SLIPS_A_TEST = 24;
+/** Of a plain random sample. Flips gather in a few words and each word has its share, so this one errs far less. */
+const STANDARD_ERRORS = 0.9;
 /** A rate that is undecided when this many flips would be expected is too near to matter. */
-const MAX_EXPECTED_FLIPS = 12;
+const MAX_EXPECTED_FLIPS = 7.2;
 
 export interface SensitivitySettings extends Pick<Terms, 'protectedWords' | 'notSame'> {
   /** About how many slips to try. `Infinity` tries them all. */
@@ -67,15 +67,12 @@ export async function typoSensitivity(
   const tried: Edit[] = [];
   const held: Edit[] = [];
   const search: Search = function* (_, original) {
-    const size = Math.min(sample, MAX_EXPECTED_FLIPS / (against ?? 0));
+    const size = Math.min(sample, Math.round(MAX_EXPECTED_FLIPS / (against ?? 0)));
     const untried = uniformOrder(space)
       .filter(({ isWordsFirst }, index) => index < size || (isWordsFirst && against === undefined))
       .map(({ edit }) => edit);
-    for (
-      let batch = against === undefined ? Infinity : FIRST_TEST;
-      untried.length > 0;
-      batch = SLIPS_A_TEST
-    ) {
+    const batch = against === undefined ? Infinity : SLIPS_A_TEST;
+    while (untried.length > 0) {
       for (const { edits, met } of yield space.extend(original, untried.splice(0, batch))) {
         tried.push(...edits);
         if (!met) held.push(...edits);
