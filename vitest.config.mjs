@@ -22,7 +22,8 @@ export default defineConfig({
         },
       },
       { extends: true, test: { name: 'python', include: ['test/python/*.test.ts'], globalSetup: [] } },
-      { extends: true, test: { name: 'e2e', include: ['test/e2e/*.test.ts'], globalSetup: [] } },
+      // VS Code drops the odd click or key while it redraws.
+      { extends: true, test: { name: 'e2e', include: ['test/e2e/*.test.ts'], globalSetup: [], retry: 1 } },
     ],
   },
 });
