@@ -12,7 +12,7 @@ import { type Finding, rangeOf } from '../workspace/findings';
 import type { LabelMap } from '../workspace/labelCheck';
 import type { DataFile } from './dataFile';
 import type { Settings } from './settings';
-import { locateIn, type Row, type Snapshot } from './snapshot';
+import { locateIn, type Row, type Snapshot, spanOf } from './snapshot';
 
 export const SOURCE = 'Flipword';
 
@@ -48,7 +48,7 @@ export function diagnosticsOf(
   );
   const rest = found.map(({ row, finding: { code, message, span } }) => ({
     ...{ code, severity: (settings.severity[code] ?? DEFAULT_SEVERITIES[code]) as Severity, message },
-    row: shifted(row.example.span, row.piece.start),
+    row: spanOf(row),
     locate: () => locateIn(row, span),
   }));
   const all = [...broken, ...rest];

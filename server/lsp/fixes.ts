@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Example } from '../documents/dataSet';
 import { insertRow } from '../documents/writeBack';
 import { badInput } from '../errors';
@@ -38,6 +39,11 @@ function writtenFor({ example: { span }, piece }: Row): string {
   return hashOf(piece.dataSet.source.slice(span.start, span.end));
 }
 
+/** Whether the model reads the same for `row` as for `example` with `text` in it. */
+function readsAs(row: Example, text: string, example: Example): boolean {
+  return isDeepStrictEqual(inputOf(row.text, row), inputOf(text, example));
+}
+
 /** Carries out the quick fixes, which are also the panel's buttons. */
 export function handleFixes(services: Services): void {
   const { connection, checkers } = services;
@@ -45,15 +51,14 @@ export function handleFixes(services: Services): void {
 
   /** A row may have moved, but must say what it said. */
   const rowOf = ({ uri, row, example }: FixOrigin) => {
-    const wholeOf = (other: Example) => JSON.stringify(inputOf(other.partOf ?? other.text, other));
-    const [whole, file] = [wholeOf(example), checkers.get(uri)?.file];
+    const file = checkers.get(uri)?.file;
+    const whole = example.partOf ?? example.text;
     const snapshot = file?.snapshot();
     const found = snapshot?.nearest(
       row?.number ?? 0,
       ({ example: other, piece }) =>
         (example.partOf !== undefined || other.label === example.label) &&
-        (other.pair !== undefined || other.text === (example.partOf ?? example.text)) &&
-        wholeOf(other) === whole &&
+        readsAs(other, whole, example) &&
         writtenFor({ example: other, piece }) === row?.written,
     );
     if (!file || !snapshot || !found)
@@ -66,15 +71,7 @@ export function handleFixes(services: Services): void {
     const { live } = file;
     const { example } = origin;
     const variant = variantOf(example.text, variantEdits).text;
-    const added = JSON.stringify(inputOf(variant, example));
-    if (
-      snapshot
-        .examples()
-        .some(
-          (other) =>
-            (other.pair ?? other.text === variant) && JSON.stringify(inputOf(other.text, other)) === added,
-        )
-    )
+    if (snapshot.examples().some((other) => readsAs(other, variant, example)))
       return { message: 'That variant is in the file already.' };
     // The change is tried out on the whole file.
     const { dataSet } = snapshot.whole();
