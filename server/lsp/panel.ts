@@ -58,9 +58,11 @@ export function handlePanel(services: Services): void {
     const second = compareWith === undefined ? undefined : bindings.modelFor(uri, compareWith);
     const key = JSON.stringify([shown.place, subjectKey(example), example.label, bound, compareWith]);
     const document = fileOf(uri) ?? uri;
+    // A glob may bind any file, and the cursor may rest on a password in one.
+    const isOffLimits = (model: ModelSource) =>
+      origin.row === undefined && (isExternal(model) || !attackedIn.has(document));
     if (isFollowing) {
-      // A glob may bind any file, and the cursor may rest on a password in one.
-      if (origin.row === undefined && (isExternal(source) || !attackedIn.has(document))) return 'ended';
+      if (isOffLimits(source)) return 'ended';
       if (key === current?.key) return 'ended';
       const obstacle = background.obstacleTo(source);
       if (obstacle) return obstacle;
@@ -69,7 +71,7 @@ export function handlePanel(services: Services): void {
     // The panel shows one attack, so a new one silences the last.
     const last = current;
     const run = new AbortController();
-    const mayCompare = second && !(isFollowing && background.obstacleTo(second));
+    const mayCompare = second && !(isFollowing && (isOffLimits(second) || background.obstacleTo(second)));
     current = { ...shown, key, sources: [source, ...(mayCompare ? [second] : [])], attack: run };
     last?.attack.abort();
     const checker = checkers.get(uri);
@@ -94,7 +96,7 @@ export function handlePanel(services: Services): void {
         open: () =>
           mayCompare
             ? examinerOf(uri, second, false)
-            : Promise.reject(badInput('It is used only when you ask. Choose Attack Again.')),
+            : Promise.reject(badInput('It is used only when you ask. Choose Again.')),
       },
       show: (state) => {
         if (current?.attack === run) void connection.sendNotification(PanelNotification, state);

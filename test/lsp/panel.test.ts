@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { scoredMoods, startEndpoint } from '../support/endpoint';
 import { tinyModel } from '../support/files';
 import { boundTo, cursorOn, eventually, openEditor, openWithMoods } from './editor';
 
@@ -91,4 +92,25 @@ test('following leaves a string alone until the user attacks in that file, and n
     await attack('two', true);
     expect([...new Set(editor.panel.map(({ origin }) => origin.example.text))]).toEqual(['one', ...followed]);
   }
+});
+
+test('following sends no string to an endpoint that is only the second model', async () => {
+  const { url, requests } = await startEndpoint(({ texts }) => texts.map(scoredMoods));
+  const bindings = [{ files: '*', model: tinyModel() }];
+  const editor = await openEditor({ 'flipword.json': JSON.stringify({ models: { moods: url }, bindings }) });
+  editor.connection.onRequest('flipword/approval', () => 'background');
+  for (const [text, isFollowing] of [
+    ['one', false],
+    ['secret', true],
+  ]) {
+    const source = { text: `KEY="${text}"`, languageId: 'dotenv', selection: { start: 6, end: 6 } };
+    const subject = { uri: editor.uri.replace('a.csv', 'env'), range: cursorOn(0, 6), source };
+    await editor.connection.sendRequest('flipword/attack', { subject, isFollowing, compareWith: 'moods' });
+  }
+  const sent = requests.flatMap(({ body }) => body.texts);
+  expect([editor.panel.at(-1).origin.example.text, sent.includes('one'), sent.includes('secret')]).toEqual([
+    'secret',
+    true,
+    false,
+  ]);
 });
