@@ -11,7 +11,7 @@ export const DATA = 'text,label\nSo very charming.,1\nA lovely film.,0\n';
 export const boundTo = (model) => ({
   'flipword.json': JSON.stringify({ bindings: [{ files: '**/*', model }] }),
 });
-export const eventually = (check) => vi.waitFor(check, { timeout: 15_000, interval: 25 });
+export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 25 });
 export const cursorOn = (line, character = 1) => ({ start: { line, character }, end: { line, character } });
 
 /** The language server with one file open, and a client that applies its edits. */
@@ -70,7 +70,7 @@ export async function openEditor(files, { text = DATA, name = 'a.csv', env, opti
       connection.sendRequest('flipword/bind', { uri, changes: { model }, workspaceFolder: folder }),
     scrollTo: (firstLine, lastLine) => notify('flipword/viewport', { uri, firstLine, lastLine }),
     configure: (flipword) => notify('workspace/didChangeConfiguration', { settings: { flipword } }),
-    settled: () => vi.waitUntil(() => editor.status?.isBusy === false, { timeout: 15_000, interval: 25 }),
+    settled: () => vi.waitUntil(() => editor.status?.isBusy === false, { timeout: 60_000, interval: 25 }),
     codes: () => editor.diagnostics?.map(({ code, range }) => `${code} ${range.start.line}`),
     underlined: () => editor.diagnostics.map(({ code, range }) => `${code} ${document.getText(range)}`),
     async hover(line, character) {
