@@ -18,7 +18,7 @@ const LAYERS = [
 ];
 
 const inferenceOnly = {
-  group: ['onnxruntime-node', '@huggingface/transformers'],
+  group: ['onnxruntime-node'],
   message: 'Only the inference process may load this.',
 };
 const toolkitOnly = { group: ['@vscode/webview-ui-toolkit'], message: 'Use webview/controls.tsx.' };

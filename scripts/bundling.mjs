@@ -27,7 +27,6 @@ export const nodeBundle = {
   // jsonc-parser's CommonJS build hides its requires from a bundler.
   mainFields: ['module', 'main'],
   external: ['vscode', 'onnxruntime-node', 'onnxruntime-common', 'tokenizers'],
-  alias: { sharp: './scripts/no-images.cjs' },
   define: { ...define, 'import.meta.url': 'bundleUrl' },
   inject: ['./scripts/bundle-url.mjs'],
   sourcemap: 'linked',

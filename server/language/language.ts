@@ -13,9 +13,6 @@ import { counterFit, vocabulary } from './vectors/counterFit';
 import { readVectorFile } from './vectors/vectorFile';
 import { tableOf, WordVectors } from './vectors/wordVectors';
 
-/** Few enough that the queue is quick to search. */
-const WORDS_AT_ONCE = 1000;
-
 export interface LanguageModels {
   masked: MaskedModel;
   sentences: SentenceModel;
@@ -87,15 +84,7 @@ export class Language {
     const words = vocabulary();
     const embeddings = await stored('vectors', hashOf([model.name, words]), async () => {
       this.inform('Deriving word vectors. This happens once, and takes up to a minute.');
-      const vectors: Float32Array[] = [];
-      for (let first = 0; first < words.length; first += WORDS_AT_ONCE) {
-        vectors.push(
-          ...(await model.embed(words.slice(first, first + WORDS_AT_ONCE), {
-            priority: Priority.background,
-          })),
-        );
-      }
-      return tableOf(words, vectors);
+      return tableOf(words, await model.embed(words, { priority: Priority.background }));
     });
     return counterFit(embeddings);
   }

@@ -4,7 +4,7 @@ import { readDataSet } from '../documents/file';
 import { badInput } from '../errors';
 import { fingerprintOf } from '../runtime/checkpoint/fingerprint';
 import { CheckpointStore } from '../runtime/checkpoint/store';
-import { cachedSnapshot, type DownloadHandler } from '../runtime/hub/download';
+import type { DownloadHandler } from '../runtime/hub/download';
 import { IDLE_MINUTES, InferenceProcess } from '../runtime/inferenceProcess';
 import { openClassifier } from './classifier';
 import { withDecision } from './decision';
@@ -17,12 +17,7 @@ import { localModel } from './localModel';
 import { MASKED_REPOSITORY, MaskedModel } from './maskedModel';
 import type { Model } from './model';
 import { OpenModels } from './openModels';
-import {
-  openSentenceModel,
-  SENTENCE_MANIFEST,
-  SENTENCE_REPOSITORY,
-  type SentenceModel,
-} from './sentenceModel';
+import { openSentenceModel, SENTENCE_REPOSITORY, type SentenceModel } from './sentenceModel';
 import {
   type CheckpointSource,
   type ExternalSource,
@@ -34,6 +29,7 @@ import {
 import { zeroShotModel } from './zeroShot';
 
 const MASKED = [{ repository: MASKED_REPOSITORY }, MASKED_REPOSITORY.id, 'fill'] as const;
+const SENTENCES = [{ repository: SENTENCE_REPOSITORY }, SENTENCE_REPOSITORY.id, 'embed'] as const;
 
 export interface Host {
   /** By default a download starts unasked and shows nothing. */
@@ -77,7 +73,7 @@ export class ModelRegistry {
   }
 
   isSentenceModelOnDisk(): boolean {
-    return !!cachedSnapshot(SENTENCE_REPOSITORY, SENTENCE_MANIFEST);
+    return this.checkpoints.isOnDisk(...SENTENCES);
   }
 
   isMaskedModelOnDisk(): boolean {
@@ -104,8 +100,8 @@ export class ModelRegistry {
   }
 
   async openSentenceModel(): Promise<SentenceModel> {
-    const folder = await this.checkpoints.snapshot(SENTENCE_REPOSITORY, SENTENCE_MANIFEST);
-    return (this.sentences ??= openSentenceModel(folder, this.inference));
+    const checkpoint = await this.checkpoints.open(...SENTENCES);
+    return (this.sentences ??= openSentenceModel(checkpoint, this.inference));
   }
 
   async openMaskedModel(): Promise<MaskedModel> {

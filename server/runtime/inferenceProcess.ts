@@ -52,8 +52,8 @@ export class InferenceProcess {
     return this.call((remote) => remote.fill(checkpoint, queries));
   }
 
-  embed(folder: string, texts: string[]): Promise<Float32Array[]> {
-    return this.call((remote) => remote.embed(folder, texts));
+  embed(checkpoint: Checkpoint, batch: Tokens[]): Promise<Float32Array> {
+    return this.call((remote) => remote.embed(checkpoint, batch));
   }
 
   stop(): void {

@@ -1,4 +1,3 @@
-import pMap from 'p-map';
 import { append } from '../../collections';
 import type { Example } from '../../documents/dataSet';
 import { badInput, defined } from '../../errors';
@@ -10,8 +9,6 @@ import { fitDiscriminant } from './discriminant';
 
 const MAX_ROWS = 100_000;
 const MAX_SHARE_WITH_SEVERAL = 0.2;
-/** Few enough that the queue is quick to search. */
-const ROWS_AT_ONCE = 500;
 
 /** A classifier on the sentence embeddings of `examples`. It answers for a row as if that row were not there. */
 export async function fitModel(
@@ -41,11 +38,12 @@ export async function fitModel(
     );
   }
 
-  const embed = async ({ text, label }: (typeof rows)[number]) => ({
-    vector: defined((await sentences.embed([text], { priority: Priority.visible }))[0]),
+  const texts = rows.map(({ text }) => text);
+  const vectors = await sentences.embed(texts, { priority: Priority.visible });
+  const points = rows.map(({ label }, index) => ({
+    vector: defined(vectors[index]),
     label: labels.indexOf(label),
-  });
-  const points = await pMap(rows, embed, { concurrency: ROWS_AT_ONCE });
+  }));
   const pointsByKey = new Map(rows.map(({ text }, index) => [keyOf(text), points[index]]));
   const discriminant = await fitDiscriminant(points, labels.length);
   return {

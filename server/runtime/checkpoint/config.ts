@@ -7,7 +7,7 @@ import type { EncoderConfig } from './encoderConfig';
 import { CONFIG_FILE } from './files';
 
 /** To give outputs for a text, or to guess its hidden words. */
-export type Task = 'classify' | 'fill';
+export type Task = 'classify' | 'fill' | 'embed';
 
 export type Problem = 'single-label' | 'multi-label' | 'regression';
 

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Repository } from '../hub/cache';
 import { cachedSnapshot, type DownloadHandler, obtainSnapshot } from '../hub/download';
-import { folderListing, type Listing, type Manifest } from '../hub/listing';
+import { folderListing, type Listing } from '../hub/listing';
 import { locateBase } from './adapterConfig';
 import { type Checkpoint, checkpointOf, type Location, type Parts, pathsOf, type Placed } from './checkpoint';
 import type { Task } from './config';
@@ -41,11 +40,6 @@ export class CheckpointStore {
     const checkpoint = await checkpointOf(parts, name, task);
     this.opened.set(key, checkpoint);
     return checkpoint;
-  }
-
-  /** The folder of a repository whose files are known by name. */
-  snapshot(repository: Repository, manifest: Manifest): Promise<string> {
-    return this.shared([repository], () => obtainSnapshot(repository, manifest, this.download));
   }
 
   /** Callers that overlap share one question and one download. */

@@ -14,8 +14,9 @@ interface TaskGraph {
 
 export const TASKS: Record<Task, TaskGraph> = {
   classify: { precisions: ['fp32', 'int8'], outputs: classify },
-  // Its outputs only feed estimates.
+  // Their outputs only feed estimates.
   fill: { precisions: ['int8'], outputs: fill },
+  embed: { precisions: ['int8'], outputs: embed },
 };
 
 /** An ONNX model that takes the `words` embeddings of a packed batch. */
@@ -34,6 +35,11 @@ function classify(layers: Layers) {
   const { dense, norm, output } = names.head;
   const activated = layers.activate(headActivation, layers.dense(pooled, dense, 'fp32'));
   return { logits: layers.dense(norm ? layers.normalise(activated, norm) : activated, output, 'fp32') };
+}
+
+function embed(layers: Layers) {
+  const mean = meanOfTokens(layers, defined(encode(layers, { firstTokensOnly: false }).at(-1)));
+  return { vectors: layers.graph.op('LpNormalization', [mean]) };
 }
 
 function fill(layers: Layers) {

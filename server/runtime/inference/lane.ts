@@ -2,8 +2,7 @@
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { FlipwordError, messageOf } from '../../errors';
-import { embed } from './sentences';
-import { classify, fill } from './tasks';
+import { classify, embed, fill } from './tasks';
 
 /** An error's class does not survive the channel, so a failure travels as a value. */
 export type Reply<T> = { value: T } | { fault: FlipwordError['fault']; message: string };

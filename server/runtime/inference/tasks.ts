@@ -12,6 +12,11 @@ export async function classify(checkpoint: Checkpoint, precision: Precision, bat
   return defined((await runEncoder(checkpoint, precision, batch)).logits).data as Float32Array;
 }
 
+/** A unit vector for each token sequence, one after another. */
+export async function embed(checkpoint: Checkpoint, batch: Tokens[]) {
+  return defined((await runEncoder(checkpoint, 'int8', batch)).vectors).data as Float32Array;
+}
+
 export async function fill(checkpoint: Checkpoint, queries: FillQuery[]): Promise<FillResult[]> {
   const outputs = await runEncoder(
     checkpoint,
