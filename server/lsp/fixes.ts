@@ -13,7 +13,7 @@ import { findConfig, pathFrom } from '../workspace/config';
 import { CONFIG_VERSION, configSchema } from '../workspace/configSchema';
 import { CASES_NAME, CONFIG_NAME } from '../workspace/fileNames';
 import { rangeOf } from '../workspace/findings';
-import { shortName } from '../workspace/reportExcerpt';
+import { shortName } from '../text/excerpts';
 import { ProjectEdits } from './projectEdits';
 import { type FixOrigin, type FixParams, FixRequest, type FixResult, UndoRequest } from './protocol';
 import { answering } from './requests';

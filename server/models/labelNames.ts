@@ -14,9 +14,12 @@ const UNLABELLED_SHARE = 0.1;
 type Labelled = Pick<Model, 'name' | 'labels' | 'labelSet' | 'likelyLabels'>;
 
 /** Case does not matter, nor the ".0" that a spreadsheet adds. */
+export function plainLabel(label: string): string {
+  return label.toLowerCase().replace(/(?<=^-?\d+)\.0+$/, '');
+}
+
 export function spellsSame(a: string, b: string): boolean {
-  const plain = (label: string) => label.toLowerCase().replace(/(?<=^-?\d+)\.0+$/, '');
-  return a === b || plain(a) === plain(b);
+  return a === b || plainLabel(a) === plainLabel(b);
 }
 
 /** The rows that have a label. Data sets mark the others with -1. */

@@ -56,6 +56,10 @@ export class InferenceProcess {
     return this.call((remote) => remote.embed(checkpoint, batch));
   }
 
+  largestProducts(queries: Float32Array, rows: Float32Array, width: number, count: number) {
+    return this.call((remote) => remote.largestProducts(queries, rows, width, count));
+  }
+
   stop(): void {
     clearTimeout(this.idleTimer);
     for (const { remote } of this.running?.lanes ?? [])

@@ -8,6 +8,8 @@ export interface Word extends Span {
 const wordSegmenter = new Intl.Segmenter('en', { granularity: 'word' });
 const graphemeSegmenter = new Intl.Segmenter('en', { granularity: 'grapheme' });
 
+const LETTERS = /\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{M}])+/gu;
+
 export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
   // No word spans white space, and Node 20's segmenter takes quadratic time on a long string.
@@ -42,4 +44,14 @@ export function charactersOf(word: string): string[] {
 
 export function isLetter(character: string): boolean {
   return /^\p{L}/u.test(character);
+}
+
+/** Runs of letters. It is many times faster than `wordsOf`, and good enough for counting. */
+export function lettersOf(text: string): Word[] {
+  return Array.from(text.matchAll(LETTERS), ({ index, 0: run }) => ({ text: run, start: index, end: index + run.length }));
+}
+
+/** Each of those once, in lower case. */
+export function termsOf(text: string): string[] {
+  return [...new Set(text.toLowerCase().match(LETTERS))];
 }

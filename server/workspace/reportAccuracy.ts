@@ -1,6 +1,6 @@
 import { append } from '../collections';
 import { mean } from '../numbers';
-import { shortName } from './reportExcerpt';
+import { shortName } from '../text/excerpts';
 import type { Groups } from './reportGroups';
 import { kindOf, type ReportRow, slipRateOf } from './reportRow';
 

@@ -1,5 +1,5 @@
 import type { Span } from '../text/spans';
-import { shortName } from './reportExcerpt';
+import { shortName } from '../text/excerpts';
 import { type Groups, numberIn } from './reportGroups';
 import type { ReportRow } from './reportRow';
 

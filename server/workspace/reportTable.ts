@@ -2,7 +2,7 @@ import type { Edit } from '../text/edits';
 import type { Span } from '../text/spans';
 import { ROW_CODES, type RowCode } from './codes';
 import type { RowCauses } from './reportCauses';
-import { excerptOf, openingOf, shortName } from './reportExcerpt';
+import { excerptOf, openingOf, shortName } from '../text/excerpts';
 import { kindOf, type ReportRow, slipRateOf } from './reportRow';
 
 const MOST_ROWS = 2000;

@@ -1,14 +1,12 @@
-import { append } from '../../collections';
 import type { Example } from '../../documents/dataSet';
 import { badInput, defined } from '../../errors';
 import { hashOf } from '../../installation';
-import { labelledRows } from '../labelNames';
+import { distinctRows, hasLabelLists, textKey } from '../distinctRows';
 import { type Model, outputOf, Priority, refusePairs } from '../model';
 import { MAX_CHARACTERS, type SentenceModel } from '../sentenceModel';
 import { fitDiscriminant } from './discriminant';
 
 const MAX_ROWS = 100_000;
-const MAX_SHARE_WITH_SEVERAL = 0.2;
 
 /** A classifier on the sentence embeddings of `examples`. It answers for a row as if that row were not there. */
 export async function fitModel(
@@ -17,17 +15,15 @@ export async function fitModel(
   sentences: SentenceModel,
 ): Promise<Model> {
   refusePairs(name, examples[0]);
-  const rows = distinctRows(examples);
+  // A text with two labels teaches nothing.
+  const rows = [...distinctRows(examples).values()].flatMap(({ key, text, label }) => label === undefined ? [] : { key, text, label });
   const labels = [...new Set(rows.map(({ label }) => label))];
   if (labels.length < 2 || rows.length < labels.length + 2) {
     throw badInput(
       `${name} needs at least two labels with two rows each. Label more rows, or name the label column.`,
     );
   }
-  if (
-    examples.filter(({ label }) => label?.includes(', ')).length >
-    examples.length * MAX_SHARE_WITH_SEVERAL
-  ) {
+  if (hasLabelLists(examples)) {
     throw badInput(
       `${name} chooses one label for a text, but many of its rows have several. Fit a column with one.`,
     );
@@ -44,7 +40,7 @@ export async function fitModel(
     vector: defined(vectors[index]),
     label: labels.indexOf(label),
   }));
-  const pointsByKey = new Map(rows.map(({ text }, index) => [keyOf(text), points[index]]));
+  const pointsByKey = new Map(rows.map(({ key }, index) => [key, points[index]]));
   const discriminant = await fitDiscriminant(points, labels.length);
   return {
     name,
@@ -56,29 +52,11 @@ export async function fitModel(
     readSpan: ({ text }) => Promise.resolve({ start: 0, end: Math.min(text.length, MAX_CHARACTERS) }),
     async predict(texts, { subject, priority, signal } = {}) {
       refusePairs(name, subject);
-      const ownPoint = (text: string) => pointsByKey.get(keyOf(subject?.partOf ?? subject?.text ?? text));
+      const ownPoint = (text: string) => pointsByKey.get(textKey({ field: '', text: subject?.partOf ?? subject?.text ?? text }));
       const vectors = await sentences.embed(texts, { priority, signal });
       return texts.map((text, index) =>
         outputOf('single-label', labels, discriminant(defined(vectors[index]), ownPoint(text))),
       );
     },
   };
-}
-
-/** Each labelled text once, so that leaving a row out leaves no copy in. A text with two labels teaches nothing. */
-function distinctRows(examples: readonly Example[]): { text: string; label: string }[] {
-  const spellings = new Map<string, string>();
-  const copies = new Map<string, { text: string; label: string }[]>();
-  for (const { text, label } of labelledRows(examples)) {
-    const spelling = spellings.get(label.toLowerCase()) ?? label;
-    spellings.set(label.toLowerCase(), spelling);
-    append(copies, keyOf(text), { text, label: spelling });
-  }
-  return [...copies.values()].flatMap(([first, ...others]) =>
-    first && others.every(({ label }) => label === first.label) ? first : [],
-  );
-}
-
-function keyOf(text: string): string {
-  return text.toLowerCase().replace(/[\s\p{P}]+/gu, '');
 }

@@ -18,6 +18,11 @@ type Attribute = bigint | number | bigint[];
 const MICROSOFT_DOMAIN = 'com.microsoft';
 const MICROSOFT_OPERATORS = new Set(['BiasGelu', 'FastGelu', 'Gelu', 'MatMulIntegerToFloat', 'FusedMatMul']);
 
+/** The second output of a TopK: where its values were. */
+export function placesOf(largest: Value): Value {
+  return `${largest}_places`;
+}
+
 /** Collects operators and constants, and writes them as an ONNX model. What is asked for twice is added once. */
 export class GraphBuilder {
   private readonly nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
@@ -32,7 +37,7 @@ export class GraphBuilder {
         opType,
         domain: MICROSOFT_OPERATORS.has(opType) ? MICROSOFT_DOMAIN : '',
         input: inputs,
-        output: [name],
+        output: opType === 'TopK' ? [name, placesOf(name)] : [name],
         attribute: Object.entries(attributes).map(([key, value]) => ({ name: key, ...attributeOf(value) })),
       });
       return name;
@@ -55,6 +60,10 @@ export class GraphBuilder {
 
   toFloat(input: Value): Value {
     return this.op('Cast', [input], { to: BigInt(DataType.FLOAT) });
+  }
+
+  toLong(input: Value): Value {
+    return this.op('Cast', [input], { to: BigInt(DataType.INT64) });
   }
 
   /** A small tensor, kept inside the model. */

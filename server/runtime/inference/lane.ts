@@ -2,6 +2,7 @@
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { FlipwordError, messageOf } from '../../errors';
+import { largestProducts } from './products';
 import { classify, embed, fill } from './tasks';
 
 /** An error's class does not survive the channel, so a failure travels as a value. */
@@ -26,7 +27,7 @@ function served<Args extends unknown[], T>(work: (...args: Args) => Promise<T>) 
   };
 }
 
-const functions = { classify: served(classify), fill: served(fill), embed: served(embed) };
+const functions = { classify: served(classify), fill: served(fill), embed: served(embed), largestProducts: served(largestProducts) };
 export type InferenceFunctions = typeof functions;
 
 createBirpc(functions, {

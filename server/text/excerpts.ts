@@ -1,4 +1,4 @@
-import { type Span, splitAt } from '../text/spans';
+import { type Span, splitAt } from './spans';
 
 /** A text this short is sent whole, and this much of a longer one finds its row again. */
 const OPENING_CHARACTERS = 200;

@@ -1,0 +1,115 @@
+import { lazy } from '../../collections';
+import { type DistinctRow, distinctRows, hasLabelLists, type LabelledSubject } from '../../models/distinctRows';
+import type { Scheduling } from '../../models/model';
+import type { ModelRegistry } from '../../models/registry';
+import { ownTurn } from '../../turns';
+import { Usage } from '../flags/usage';
+import { RowIndex } from './rowIndex';
+import { type Progress, VectorStore } from './vectorStore';
+
+const TEXTS_A_TURN = 500;
+
+/** One version of a file's rows. */
+export interface Rows {
+  /** For messages, such as `train.csv`. */
+  name: string;
+  examples: readonly LabelledSubject[];
+  /** The line, from 1, of the example at `place`. */
+  lineOf?: (place: number) => number;
+}
+
+/** What is known of the rows of one file. Each part is worked out when first needed, and then follows `update`. */
+export class Corpus {
+  private version;
+  private readonly words = { usage: new Usage(), texts: new Set<string>() };
+  private rowIndex?: RowIndex;
+  private readonly readUpTo = new Map<string, object>();
+  private readonly turns = new Map<string, Promise<unknown>>();
+
+  /** With `file`, the index is stored for that path. */
+  constructor(
+    private readonly registry: ModelRegistry,
+    rows: Rows,
+    private readonly options: Progress & { file?: string } = {},
+  ) {
+    this.version = versionOf(rows);
+  }
+
+  get rows(): Rows {
+    return this.version.rows;
+  }
+
+  /** By `textKey`. */
+  get distinct(): Map<string, DistinctRow> {
+    return this.version.distinct();
+  }
+
+  get hasLabelLists(): boolean {
+    return this.version.facts().hasLabelLists;
+  }
+
+  get isIndexed(): boolean {
+    return this.readUpTo.has('index');
+  }
+
+  update(rows: Rows): void {
+    if (rows.examples !== this.rows.examples) this.version = versionOf(rows);
+  }
+
+  /** Such as `train.csv:12`. */
+  placeOf(place: number): string {
+    const { name, lineOf } = this.rows;
+    return lineOf ? `${name}:${lineOf(place)}` : `row ${place} of ${name}`;
+  }
+
+  async usage(): Promise<Usage> {
+    const { usage, texts } = this.words;
+    await this.catchUp('usage', async (rows) => {
+      const wanted = new Set(Array.from(rows.values(), ({ text }) => text));
+      for (const text of texts) if (!wanted.has(text) && texts.delete(text)) usage.remove(text);
+      for (const text of wanted) {
+        if (texts.has(text)) continue;
+        usage.add(text);
+        if (texts.add(text).size % TEXTS_A_TURN === 0) await ownTurn();
+      }
+    });
+    return usage;
+  }
+
+  async index(scheduling: Scheduling = {}): Promise<RowIndex> {
+    const { registry, options } = this;
+    const index = async () => {
+      this.rowIndex ??= new RowIndex(
+        await VectorStore.open(await registry.openSentenceModel(), options.file),
+        registry.inference,
+      );
+      return this.rowIndex;
+    };
+    await this.catchUp('index', async (rows) =>
+      (await index()).update(rows, { ...scheduling, onProgress: options.onProgress }),
+    );
+    return index();
+  }
+
+  /** Callers take turns, so one that is cancelled leaves the work to the next. */
+  private catchUp(part: string, read: (rows: Map<string, DistinctRow>) => Promise<void>): Promise<void> {
+    const run = async () => {
+      while (this.readUpTo.get(part) !== this.version) {
+        const { version } = this;
+        await read(version.distinct());
+        this.readUpTo.set(part, version);
+      }
+    };
+    const turn = (this.turns.get(part) ?? Promise.resolve()).then(run, run);
+    this.turns.set(part, turn);
+    return turn;
+  }
+}
+
+function versionOf(rows: Rows) {
+  return {
+    rows,
+    distinct: lazy(() => distinctRows(rows.examples)),
+    facts: lazy(() => ({ hasLabelLists: hasLabelLists(rows.examples) })),
+  };
+}

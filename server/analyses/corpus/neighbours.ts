@@ -1,0 +1,23 @@
+import { defined } from '../../errors';
+import type { Corpus } from './corpus';
+import type { Near } from './nearest';
+import type { Entry } from './rowIndex';
+
+/** A row near another text, as it is shown. */
+export interface Neighbour {
+  text: string;
+  label: string | null;
+  /** The cosine of their sentence vectors. */
+  similarity: number;
+  /** Such as `train.csv:12`. */
+  place: string;
+}
+
+export function neighbourOf(corpus: Corpus, { item, similarity }: Near<Entry>): Neighbour {
+  return {
+    text: item.text,
+    label: item.labels.join(' or ') || null,
+    similarity: Math.min(1, similarity),
+    place: corpus.placeOf(defined(item.places[0])),
+  };
+}

@@ -1,0 +1,86 @@
+import { defined } from '../../errors';
+import { findLabel } from '../../models/labelNames';
+import { percent, plural } from '../../numbers';
+import { shortName } from '../../text/excerpts';
+import type { Corpus } from '../corpus/corpus';
+import { neighbourOf } from '../corpus/neighbours';
+import type { RowIndex, Surroundings } from '../corpus/rowIndex';
+import { unscored } from './flag';
+import type { RowFlag } from './flags';
+import { doubtsIn } from './mislabelled';
+import { rowsNeededFor, strangestPart, unusualnessIn } from './outOfDistribution';
+
+const NEAREST_SHOWN = 3;
+/** With fewer, a label's rows say too little of what else it covers. */
+const MIN_ROWS_A_LABEL = 5;
+
+/** A text as it is checked. Its label is undefined if it has none, or one that marks it as unlabelled. */
+export interface Asked {
+  text: string;
+  label?: string;
+}
+
+export type Check = (surroundings: Surroundings, asked: Asked) => RowFlag;
+
+/** The rows that texts are compared with. `called` names them in a sentence. */
+export interface Reference {
+  corpus: Corpus;
+  index: RowIndex;
+  called: string;
+}
+
+export async function oodCheck({ corpus, index, called }: Reference, falseAlarmRate: number): Promise<Check> {
+  const needed = rowsNeededFor(falseAlarmRate);
+  const { size } = index.entries;
+  const unusualnessOf = size < needed ? undefined : await unusualnessIn(index);
+  return (surroundings, { text }) => {
+    const nearest = surroundings.neighbours.slice(0, NEAREST_SHOWN).map((near) => neighbourOf(corpus, near));
+    if (!unusualnessOf) {
+      const reason = `${corpus.rows.name} has ${plural(size, 'distinct row')}, and it takes ${needed.toLocaleString('en')} to tell what is unusual with ${exactPercent(falseAlarmRate)} false alarms.`;
+      return { ...unscored(reason), nearest };
+    }
+    const score = unusualnessOf(surroundings);
+    if (score <= 1 - falseAlarmRate) return { score, flagged: false, nearest };
+    const span = strangestPart(text, surroundings);
+    const strange = span ? ` No similar row has "${shortName(text.slice(span.start, span.end))}".` : '';
+    const reason = `Unlike ${called}: more unusual than ${percent(score).replace('>', 'over ')} of them.${strange} The nearest is "${shortName(defined(nearest[0]).text)}".`;
+    return { score, flagged: true, reason, span: span ?? wholeOf(text), nearest };
+  };
+}
+
+export async function labelCheck({ corpus, index, called }: Reference): Promise<Check> {
+  if (corpus.hasLabelLists) return () => unscored('Rows with several labels are not checked.');
+  const labels = index.labels();
+  if (labels.length < 2) return () => unscored(`${corpus.rows.name} has fewer than two labels.`);
+  const doubtOf = await doubtsIn(index);
+  const spellings = new Map(labels.map((label) => [label, label]));
+  return (surroundings, { text, label: written }) => {
+    if (written === undefined) return unscored('It has no label.');
+    const label = spellings.get(written) ?? findLabel(labels, written) ?? written;
+    if ((surroundings.withLabel(label)?.size ?? 0) < MIN_ROWS_A_LABEL)
+      return unscored(`Fewer than ${MIN_ROWS_A_LABEL} of ${called} have the label ${shortName(written)}.`);
+    const { score, rival } = doubtOf(surroundings, label);
+    if (score < 0.5 || rival === undefined) return { score, flagged: false };
+    const { neighbours } = surroundings;
+    const having = (wanted: string) => neighbours.filter(({ item }) => item.label === wanted);
+    const [given, likely] = [shortName(written), shortName(rival)];
+    return {
+      score,
+      flagged: true,
+      reason: `Labelled ${given}, but ${called} point to ${likely}. Of the ${neighbours.length} nearest, ${having(rival).length} have ${likely} and ${having(label).length} have ${given}.`,
+      span: wholeOf(text),
+      likelyLabel: rival,
+      nearest: having(rival)
+        .slice(0, NEAREST_SHOWN)
+        .map((near) => neighbourOf(corpus, near)),
+    };
+  };
+}
+
+export function wholeOf(text: string) {
+  return { start: 0, end: text.length };
+}
+
+function exactPercent(share: number): string {
+  return `${Number((share * 100).toPrecision(3))}%`;
+}

@@ -1,0 +1,20 @@
+import type { Neighbour } from '../corpus/neighbours';
+import type { Flag } from './flag';
+
+/** Those about what a text says, which need no label, and then those about its row. */
+export const TEXT_FLAGS = ['ood', 'malformed', 'unnatural'] as const;
+export const FLAGS = [...TEXT_FLAGS, 'mislabelled', 'conflict', 'leak', 'duplicate'] as const;
+export type FlagName = (typeof FLAGS)[number];
+
+export interface RowFlag extends Flag {
+  /** The rows that it rests on, nearest first. */
+  nearest?: Neighbour[];
+  /** Of a mislabelled row. */
+  likelyLabel?: string;
+}
+
+export type Flags = Partial<Record<FlagName, RowFlag>>;
+
+export function raisedIn(flags: Flags): (RowFlag & { name: FlagName })[] {
+  return FLAGS.flatMap((name) => (flags[name]?.flagged ? { name, ...flags[name] } : []));
+}
