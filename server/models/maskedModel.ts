@@ -5,7 +5,7 @@ import { slotsFor } from '../runtime/graph/packing';
 import type { InferenceProcess } from '../runtime/inferenceProcess';
 import { Tokenizer } from '../runtime/tokenizer/tokenizer';
 import type { Scheduling } from './model';
-import { BatchQueue } from './queue';
+import { BatchQueue, type Job } from './queue';
 
 export const MASKED_REPOSITORY = { id: 'distilbert/distilbert-base-uncased', revision: 'main' };
 
@@ -13,6 +13,10 @@ export const MASKED_REPOSITORY = { id: 'distilbert/distilbert-base-uncased', rev
 const CONTEXT_TOKENS = 12;
 const NEIGHBOURS = 2;
 const MAX_FILLING_TOKENS = 12;
+/** A scan reads this many tokens of each part, so that a hundred parts fit the model's limit. */
+const MAX_PART_TOKENS = 5;
+/** About how many tokens a scan reports on. It only sizes the cache. */
+const SCANNED_TOKENS = 40;
 export const MASK = '[MASK]';
 
 /** A place in a text. */
@@ -33,20 +37,46 @@ export interface SlotReading extends Record<'own' | 'left' | 'right', TokenReadi
 export class MaskedModel {
   private readonly tokenizer: Tokenizer;
   private readonly queue: BatchQueue<FillQuery, FillResult>;
+  private readonly scans: BatchQueue<FillQuery, FillResult>;
 
   constructor(checkpoint: Checkpoint, inference: InferenceProcess) {
     const { encoder, vocabularySize } = checkpoint.config;
     const stateBytes = 2 * defined(encoder).width * Float32Array.BYTES_PER_ELEMENT;
     this.tokenizer = new Tokenizer(checkpoint);
-    this.queue = new BatchQueue(
-      (queries) => inference.fill(checkpoint, queries),
-      vocabularySize + (2 * NEIGHBOURS + 1) * stateBytes,
-    );
+    const queueFor = (readings: number) =>
+      new BatchQueue(
+        (queries: FillQuery[]) => inference.fill(checkpoint, queries),
+        vocabularySize + readings * stateBytes,
+      );
+    this.queue = queueFor(2 * NEIGHBOURS + 1);
+    this.scans = queueFor(SCANNED_TOKENS);
   }
 
   /** The ids of each text's tokens. */
   async piecesOf(texts: string[]): Promise<number[][]> {
     return (await this.tokenizer.idsOf(texts)).map((ids) => ids.slice(1, -1));
+  }
+
+  /** Reads up to a hundred parts as one text, with nothing masked. A part that is not wanted gets no readings. */
+  async scan(
+    parts: { text: string; isWanted: boolean }[],
+    scheduling: Scheduling,
+  ): Promise<TokenReading[][]> {
+    const [ends = [], ...encoded] = await this.tokenizer.idsOf(['', ...parts.map(({ text }) => text)]);
+    const ids = ends.slice(0, 1);
+    const wanted = encoded.map((own, part) => {
+      const positions = own
+        .slice(1, -1)
+        .slice(0, MAX_PART_TOKENS)
+        .map((id) => ids.push(id) - 1);
+      return parts[part]?.isWanted ? positions : [];
+    });
+    const picks = wanted.flat();
+    if (picks.length === 0) return parts.map(() => []);
+    const job = jobOf({ ids: [...ids, ...ends.slice(-1)], picks });
+    const { readings } = defined((await this.scans.run([job], scheduling))[0]);
+    let taken = 0;
+    return wanted.map(({ length }) => readings.slice(taken, (taken += length)));
   }
 
   async read(slot: Slot, filling: string, scheduling: Scheduling): Promise<SlotReading> {
@@ -63,13 +93,7 @@ export class MaskedModel {
     const left = positions.slice(0, head.length).reverse().slice(0, NEIGHBOURS);
     const right = positions.slice(-tail.length).slice(0, NEIGHBOURS);
 
-    const input = { ids, picks: [...own, ...left, ...right] };
-    const job = {
-      input,
-      key: `${ids.join()} ${input.picks.join()}`,
-      group: String(slotsFor(ids.length)),
-      tokens: ids.length,
-    };
+    const job = jobOf({ ids, picks: [...own, ...left, ...right] });
     const { readings, guesses } = defined((await this.queue.run([job], scheduling))[0]);
     return {
       own: readings.slice(0, own.length),
@@ -85,4 +109,14 @@ export class MaskedModel {
       },
     };
   }
+}
+
+function jobOf(input: FillQuery): Job<FillQuery> {
+  const { ids, picks } = input;
+  return {
+    input,
+    key: `${ids.join()} ${picks.join()}`,
+    group: String(slotsFor(ids.length)),
+    tokens: ids.length,
+  };
 }
