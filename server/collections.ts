@@ -8,7 +8,7 @@ export function memoised<T extends object>(compute: (key: string) => T): (key: s
 }
 
 /** Computes a value when it is first needed. */
-export function lazy<T extends object>(compute: () => T): () => T {
+export function lazy<T extends object | string | boolean>(compute: () => T): () => T {
   let value: T | undefined;
   return () => (value ??= compute());
 }

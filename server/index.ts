@@ -1,5 +1,9 @@
 // The library.
-export { outOfDistribution, type OutOfDistribution } from './analyses/outOfDistribution';
+export { Corpus, type Rows } from './analyses/corpus/corpus';
+export { Flagger, type FlaggerOptions } from './analyses/flags/flagger';
+export type { FlagName, Flags, RowFlag } from './analyses/flags/flags';
+export { guard, type GuardOptions } from './analyses/flags/guard';
+export { hardNegatives, hardNegativesOfLabel } from './analyses/hardNegatives';
 export { typoSensitivity, type TypoSensitivity } from './analyses/typoSensitivity';
 export { type Importance, wordImportance } from './analyses/wordImportance';
 export { attack, type AttackOptions, type AttackResult } from './attack/attack';

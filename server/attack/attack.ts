@@ -36,7 +36,7 @@ export interface AttackOptions extends AttackSettings, SubstituteOptions, Pick<R
 }
 
 export interface AttackResult extends Prediction {
-  /** `wrong`: it is already. `skipped`: it has no word to edit, or no flip from its answer would count. */
+  /** `wrong`: it is already. `skipped`: it has no word to edit, no flip from its answer would count, or a guard stops it as it is. */
   outcome: 'flipped' | 'held' | 'budget' | 'wrong' | 'skipped';
   queries: number;
   /** Best first: the most natural, else the fewest edits, then the most decided flip. */
@@ -44,6 +44,8 @@ export interface AttackResult extends Prediction {
   /** The words past the model's input limit, which were not attacked. */
   unread?: Span;
   leftOut?: LeftOut;
+  /** Behind a guard, how many apparent flips its flags stopped, if any. */
+  caught?: number;
 }
 
 /** Kinds of edit that the recipe has, but that were not tried. */
@@ -75,6 +77,7 @@ export async function attack(
   const original = predictionOf(model, output);
   const unread = unreadSpan(text, read);
   const leftOut = leftOutOf(recipe, text, options);
+  let caught = 0;
   const result = (outcome: AttackResult['outcome'], queries = 1, variants: Flip[] = []): AttackResult => ({
     ...original,
     outcome,
@@ -82,8 +85,10 @@ export async function attack(
     variants,
     ...(unread && { unread }),
     ...(leftOut && { leftOut }),
+    ...(caught > 0 && { caught }),
   });
 
+  if (original.refusal) return result('skipped');
   if (expected !== undefined && !isRight(model, original, expected)) return result('wrong');
   const goal = goalFor(model, output, target);
   if (!goal) return result('skipped');
@@ -109,6 +114,7 @@ export async function attack(
     });
     found.push(...run.flips);
     queries += run.queries - 1;
+    caught += run.caught;
     if (run.isBudgetSpent) return result(found.length > 0 ? 'flipped' : 'budget', queries, best(found));
   }
   return result(found.length > 0 ? 'flipped' : queries > 1 ? 'held' : 'skipped', queries, best(found));

@@ -1,5 +1,5 @@
 import { defined } from '../errors';
-import type { Model, ModelOutput, Scheduling, Subject } from '../models/model';
+import { type Model, type ModelOutput, refusalIn, type Scheduling, type Subject } from '../models/model';
 import { type Prediction, predictionOf } from '../models/prediction';
 import { editsWithin, type Variant, variantOf } from '../text/edits';
 import type { Goal } from './goals';
@@ -33,6 +33,8 @@ export interface Run extends Scheduling {
 export interface RunResult {
   flips: Flip[];
   queries: number;
+  /** The apparent flips that a guard stopped. */
+  caught: number;
   isBudgetSpent: boolean;
 }
 
@@ -44,6 +46,7 @@ export function drive(run: Run): Promise<RunResult> {
 class Driver {
   private readonly confirmed: { flip: Flip; score: number }[] = [];
   private queries = 1;
+  private caught = 0;
 
   constructor(private readonly run: Run) {}
 
@@ -60,7 +63,7 @@ class Driver {
       if (isBudgetSpent) break;
       step = await searching.next(trials);
     }
-    return { flips: this.flips(), queries: this.queries, isBudgetSpent };
+    return { flips: this.flips(), queries: this.queries, caught: this.caught, isBudgetSpent };
   }
 
   /** Cache hits count against the budget too, so a warm cache changes no result. */
@@ -83,6 +86,7 @@ class Driver {
       const before = this.confirmed.length;
       for (const [index, trial] of chunk.entries()) {
         const output = defined(outputs[index]);
+        if (trial.met && refusalIn(output)) this.caught++;
         Object.assign(trial, goal(output));
         if (trial.met && this.confirmed.length < wanted) trial.met = await this.record(trial, output);
       }

@@ -1,6 +1,6 @@
 import { MOVES } from '../models/labelNames';
 import { NONE } from '../text/labelLists';
-import type { Decision, Model, ModelOutput } from '../models/model';
+import { type Decision, type Model, type ModelOutput, refusalIn } from '../models/model';
 import {
   countAsSame,
   DEFAULT_TOLERANCE,
@@ -21,6 +21,9 @@ export interface Progress {
   met: boolean;
 }
 
+/** A variant that a guard stops is no flip, and nothing to build on. */
+const REFUSED: Progress = { score: -100, margin: -100, met: false };
+
 export type Goal = (output: ModelOutput) => Progress;
 
 /** A change from `original` that matters to the model's user, or one to `target`. Undefined if there can be none. */
@@ -29,7 +32,12 @@ export function goalFor(
   original: ModelOutput,
   target?: string,
 ): Goal | undefined {
-  const decision = { ...model.decision, ...(target !== undefined && { to: [target] }) };
+  if (refusalIn(original)) return undefined;
+  const goal = changeFrom(original, { ...model.decision, ...(target !== undefined && { to: [target] }) });
+  return goal && ((output) => (refusalIn(output) ? REFUSED : goal(output)));
+}
+
+function changeFrom(original: ModelOutput, decision: Decision): Goal | undefined {
   if (original.kind === 'tags') return toggled(original, decision);
   if (original.kind === 'number' && !decision.thresholds) return moved(original.value, decision);
 

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import { FALSE_ALARM_RATES } from '../analyses/flags/flags';
 
 /** A command that prints a result for each row. */
 export function printingCommand(parent: Command, name: string, description: string) {
@@ -9,6 +10,47 @@ export function printingCommand(parent: Command, name: string, description: stri
     .option('--out <file>', 'write the results there')
     .option('--no-cache', 'ignore stored results')
     .option('--json', 'print one JSON object a line');
+}
+
+/** A command on the rows of a file, or on one text. */
+export function readingCommand(parent: Command, name: string, description: string) {
+  return withColumns(
+    printingCommand(parent, name, description)
+      .argument('[file]', 'a data file, such as CSV, JSONL, YAML, Parquet or xlsx')
+      .option('--text <text>', 'one text, in place of a file')
+      .option('--label <label>', 'the right label for --text')
+      .option('--paired-with <text>', 'the text that comes before --text in a pair'),
+  );
+}
+
+export function withColumns<Args extends unknown[], Options extends Record<string, unknown>>(
+  command: Command<Args, Options>,
+) {
+  return command
+    .option('--text-column <name>', 'the column with the text (default: found on its own)')
+    .option('--label-column <name>', 'the column with the label (default: found on its own)')
+    .option('--no-label-column', 'treat the file as unlabelled')
+    .option('--pair <first,second>', 'two columns that the model reads together', twoNames)
+    .option('--no-pair', 'give the model the text column alone');
+}
+
+export function seedOption() {
+  return new Option('--seed <n>', 'the seed of all random choices').argParser(wholeNumberFrom(0)).default(0);
+}
+
+export function referenceOption() {
+  return new Option(
+    '--reference <file>',
+    "the rows to compare with, such as the training set (default: the binding's, else the file's own)",
+  );
+}
+
+export function falseAlarmOption() {
+  const { least, usual, most } = FALSE_ALARM_RATES;
+  return new Option(
+    '--false-alarm-rate <share>',
+    `the share of ordinary rows that ood may flag (default: ${usual})`,
+  ).argParser(shareFrom(least, most));
 }
 
 export function vectorsOption() {
@@ -42,10 +84,11 @@ export function twoNames(list: string): [string, string] {
   return [first, second];
 }
 
-export function shareFrom(least: number) {
+export function shareFrom(least: number, most = 1) {
   return (text: string): number => {
     const share = decimal(text);
-    if (share < least || share > 1) throw new InvalidArgumentError(`Give a share from ${least} to 1.`);
+    if (share < least || share > most)
+      throw new InvalidArgumentError(`Give a share from ${least} to ${most}.`);
     return share;
   };
 }

@@ -13,6 +13,7 @@ export interface PrintOptions {
   out?: string;
   json?: boolean;
   vectors?: string;
+  reference?: string;
 }
 
 /** A file, or the stretch of one that is in memory. */
@@ -38,6 +39,7 @@ export class Printer<Result extends object> {
     const inputs = [
       file,
       reference,
+      options.reference,
       config?.file,
       options.vectors,
       examinerOptionsOf(config, undefined).vectors,

@@ -3,23 +3,24 @@ import { version } from '../../package.json';
 import { DEFAULT_SLIP_SAMPLE } from '../analyses/typoSensitivity';
 import { checkKinds, KINDS } from '../attack/kinds';
 import { RECIPES } from '../attack/recipes';
-import { locate } from '../documents/dataSet';
 import { answerNamed } from '../models/decision';
-import { DEFAULT_SEVERITIES } from '../workspace/codes';
-import { DEFAULT_THRESHOLDS, findingsOf, rangeOf } from '../workspace/findings';
-import { checkRow, Step } from '../workspace/rowCheck';
+import { addCheckCommand } from './checkCommand';
+import { addFlagCommands } from './flagCommands';
 import { addLanguageCommands } from './languageCommands';
 import { withModelFlags } from './modelChoice';
-import { commaList, printingCommand, shareFrom, twoNames, vectorsOption, wholeNumberFrom } from './options';
-import { attackReport, checkReport, predictReport, typosReport } from './reports';
+import {
+  commaList,
+  falseAlarmOption,
+  readingCommand,
+  referenceOption,
+  seedOption,
+  vectorsOption,
+  wholeNumberFrom,
+} from './options';
+import { attackReport, predictReport, typosReport } from './reports';
 import { printRows } from './rows';
-import { runOnModel } from './run';
+import { AT_ONCE, runOnModel } from './run';
 import { addTestCommand } from './testCommand';
-
-/** Enough rows at once to fill batches, with one query each, a dozen or hundreds. */
-const PREDICTING_AT_ONCE = 512;
-const SEARCHING_AT_ONCE = 24;
-const SAMPLING_AT_ONCE = 3;
 
 export function createProgram(signal: AbortSignal) {
   const program = new Command('flipword')
@@ -32,26 +33,8 @@ export function createProgram(signal: AbortSignal) {
       '\nTry:\n  flipword attack --text "A charming little film."\n  flipword check reviews.csv --model ./my-model',
     );
 
-  const readingCommand = (name: string, description: string) =>
-    printingCommand(program, name, description)
-      .argument('[file]', 'a data file, such as CSV, JSONL, YAML, Parquet or xlsx')
-      .option('--text <text>', 'one text, in place of a file')
-      .option('--label <label>', 'the right label for --text')
-      .option('--paired-with <text>', 'the text that comes before --text in a pair')
-      .option('--text-column <name>', 'the column with the text (default: found on its own)')
-      .option('--label-column <name>', 'the column with the label (default: found on its own)')
-      .option('--no-label-column', 'treat the file as unlabelled')
-      .option('--pair <first,second>', 'two columns that the model reads together', twoNames)
-      .option('--no-pair', 'give the model the text column alone');
   const modelCommand = (name: string, description: string) =>
-    withModelFlags(
-      readingCommand(name, description).option(
-        '--seed <n>',
-        'the seed of all random choices',
-        wholeNumberFrom(0),
-        0,
-      ),
-    );
+    withModelFlags(readingCommand(program, name, description).addOption(seedOption()));
 
   modelCommand('attack', 'find edits that flip the answer')
     .addOption(
@@ -69,12 +52,17 @@ export function createProgram(signal: AbortSignal) {
     .option('--variants <n>', "how many variants to look for (default: the recipe's)", wholeNumberFrom(1))
     .option('--without <kinds>', 'kinds of edit to leave out, with commas between', commaList)
     .addOption(vectorsOption())
+    .option('--evade', 'count only flips that the ood, malformed and unnatural flags all miss')
+    .addOption(referenceOption())
+    .addOption(falseAlarmOption())
     .addHelpText(
       'after',
       `\nRecipes:\n${RECIPES.map(({ name, summary }) => `  ${name.padEnd(13)}${summary}`).join('\n')}\n\nKinds of edit: ${KINDS.join(', ')}`,
     )
     .action((file, options) =>
-      runOnModel(file, options, signal, (examiner) => {
+      runOnModel(file, options, signal, async (bare, { compared, registry }) => {
+        const examiner =
+          options.evade && !options.dryRun ? bare.guarded({ registry, ...(await compared()) }) : bare;
         const { recipe, maxEdits, budget, variants, without = [], seed } = options;
         // A mistyped target or kind is refused before --out is emptied.
         const target =
@@ -84,7 +72,7 @@ export function createProgram(signal: AbortSignal) {
         checkKinds(without);
         return {
           report: attackReport,
-          concurrency: SEARCHING_AT_ONCE,
+          concurrency: AT_ONCE.searching,
           examine: (example, scheduling) =>
             examiner.attack(example, {
               recipe,
@@ -100,37 +88,8 @@ export function createProgram(signal: AbortSignal) {
       }),
     );
 
-  const { typoRate, rewordingValidity } = DEFAULT_THRESHOLDS;
-  modelCommand('check', 'list what the editor underlines')
-    .option('--typo-rate <share>', 'the share of slips that must flip a row', shareFrom(0.01), typoRate)
-    .option(
-      '--rewording-validity <share>',
-      'what the judge must give a rewording',
-      shareFrom(rewordingValidity),
-      rewordingValidity,
-    )
-    .option('--no-rewordings', 'do not look for rewordings, which take longest')
-    .action((file, options) =>
-      runOnModel(file, { ...options, isStrict: true }, signal, (examiner, { document }) => ({
-        report: checkReport,
-        concurrency: SEARCHING_AT_ONCE,
-        async examine(example, scheduling) {
-          const check = await checkRow(examiner, example, Step.wording, {
-            typoRate: options.typoRate,
-            seed: options.seed,
-            language: options.rewordings ? examiner.options.language : undefined,
-            ...scheduling,
-          });
-          const findings = findingsOf(example, check, examiner, options)
-            .filter(({ ignoredBy }) => !ignoredBy)
-            .map(({ code, span, message }) => {
-              const range = rangeOf(document, locate(document.getText(), example, span));
-              return { code, severity: DEFAULT_SEVERITIES[code], range, message };
-            });
-          return { findings };
-        },
-      })),
-    );
+  addCheckCommand(program, signal);
+  addFlagCommands(program, signal);
 
   modelCommand('typos', 'measure how often a slip in each word flips the answer')
     .option(
@@ -143,7 +102,7 @@ export function createProgram(signal: AbortSignal) {
     .action((file, options) =>
       runOnModel(file, options, signal, (examiner) => ({
         report: typosReport,
-        concurrency: SAMPLING_AT_ONCE,
+        concurrency: AT_ONCE.sampling,
         async examine(example, scheduling) {
           const sample = options.all ? Infinity : options.sample;
           const result = await examiner.typos(example, { sample, seed: options.seed, ...scheduling });
@@ -156,12 +115,12 @@ export function createProgram(signal: AbortSignal) {
   modelCommand('predict', "show the model's answers").action((file, options) =>
     runOnModel(file, options, signal, (examiner) => ({
       report: predictReport,
-      concurrency: PREDICTING_AT_ONCE,
+      concurrency: AT_ONCE.predicting,
       examine: (example, scheduling) => examiner.predict(example, scheduling),
     })),
   );
 
-  readingCommand('rows', 'show how a file is read, without a model').action((file, options) =>
+  readingCommand(program, 'rows', 'show how a file is read, without a model').action((file, options) =>
     printRows(file, options, signal),
   );
 

@@ -57,10 +57,14 @@ export const attackReport: Report<AttackResult> = {
     const { text } = example;
     const verdict = {
       flipped: red('flipped'),
-      held: green('held'),
+      held: green(result.caught ? `held: the flags stopped ${plural(result.caught, 'flip')}` : 'held'),
       budget: yellow('out of budget'),
       wrong: yellow(`already wrong, ${labelled(example)}`),
-      skipped: dim('skipped: no word to edit, or no flip would count'),
+      skipped: dim(
+        result.refusal
+          ? `skipped: flagged ${result.refusal.flag} as it is`
+          : 'skipped: no word to edit, or no flip would count',
+      ),
     }[result.outcome];
     const variants = result.variants.map(
       (flip) =>
@@ -91,7 +95,9 @@ export const attackReport: Report<AttackResult> = {
       .filter(([, rows]) => rows > 0)
       .map(([what, rows]) => `; ${rows} ${what}`);
     const rate = attacked > 0 ? ` (${percent(count('flipped') / attacked)})` : '';
-    return `Flipped ${count('flipped')} of ${plural(attacked, 'row')} attacked${rate}${rest.join('')}.`;
+    const saved = results.filter(({ caught, variants }) => caught && variants.length === 0).length;
+    const recall = saved > 0 ? ` On ${plural(saved, 'more row')}, the flags stopped every flip.` : '';
+    return `Flipped ${count('flipped')} of ${plural(attacked, 'row')} attacked${rate}${rest.join('')}.${recall}`;
   },
 };
 

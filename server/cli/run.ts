@@ -2,8 +2,9 @@ import path from 'node:path';
 import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { pMapIterable } from 'p-map';
+import type { Compared } from '../analyses/flags/comparisons';
 import type { Example } from '../documents/dataSet';
-import { badInput } from '../errors';
+import { badInput, defined } from '../errors';
 import { Language } from '../language/language';
 import { openDryRun } from '../models/external/dryRun';
 import { Priority, type Scheduling } from '../models/model';
@@ -14,24 +15,36 @@ import { examinerOptionsOf } from '../workspace/config';
 import { Examiner } from '../workspace/examiner';
 import { describeMap, type LabelMap } from '../workspace/labelCheck';
 import { SAMPLE_ROWS } from '../workspace/labelSample';
+import { comparedFor, type CorpusOptions } from './corpora';
 import { type Input, type InputOptions, readInput } from './input';
 import { chooseModel, type ModelFlags } from './modelChoice';
 import { Printer, type PrintOptions } from './printer';
 import type { Report } from './reports';
 import { downloadWithBar, printable, tell } from './terminal';
 
-export interface ModelOptions extends InputOptions, PrintOptions, ModelFlags {
-  cache: boolean;
+/** Enough rows at once to fill batches, with one query each, a dozen or hundreds. */
+export const AT_ONCE = { predicting: 512, searching: 24, sampling: 3 };
+
+export interface ModelOptions extends InputOptions, PrintOptions, ModelFlags, CorpusOptions {
   /** The results are a verdict on the user's model, so neither it nor the labels may be guessed. */
   isStrict?: boolean;
 }
 
-/** What a command does with each example. */
-export interface Job<Result> {
-  report: Report<Result>;
-  /** Rows in progress at once. Their queries share batches. */
-  concurrency: number;
-  examine(example: Example, scheduling: Scheduling): Promise<Result>;
+/** What a command does with each example: one at a time, or with all of them, giving the results in their order. */
+export type Job<Result> = { report: Report<Result> } & (
+  | {
+      /** Rows in progress at once. Their queries share batches. */
+      concurrency: number;
+      examine(example: Example, scheduling: Scheduling): Promise<Result>;
+    }
+  | { examineAll(examples: Example[], scheduling: Scheduling): AsyncIterable<Result> }
+);
+
+export interface Setting {
+  input: Input;
+  registry: ModelRegistry;
+  /** Reads the reference. */
+  compared: () => Promise<Compared>;
 }
 
 /** Reads the input, opens its model, and prints what `jobFor` makes of each example. */
@@ -39,7 +52,7 @@ export async function runOnModel<Result extends object>(
   file: string | undefined,
   options: ModelOptions,
   signal: AbortSignal,
-  jobFor: (examiner: Examiner, input: Input) => Job<Result>,
+  jobFor: (examiner: Examiner, setting: Setting) => Job<Result> | Promise<Job<Result>>,
 ): Promise<void> {
   const input = await readInput(file, options);
   const { examples } = input.dataSet;
@@ -53,10 +66,11 @@ export async function runOnModel<Result extends object>(
   };
 
   const work = async (registry: ModelRegistry, language: Language) => {
+    const setting = { input, registry, compared: () => comparedFor(registry, input, options, source) };
     if (options.dryRun) {
       const unlabelled = examples.slice(0, options.limit).map((example) => ({ ...example, label: null }));
       const { model, counts } = await openDryRun(source, unlabelled);
-      const job = jobFor(await Examiner.open(model, unlabelled, { ...settings, language }), input);
+      const job = await jobFor(await Examiner.open(model, unlabelled, { ...settings, language }), setting);
       await finished(Readable.from(examined(unlabelled, job, signal)).resume());
       const rows = unlabelled.length;
       process.stdout.write(
@@ -64,7 +78,7 @@ export async function runOnModel<Result extends object>(
       );
       return;
     }
-    if (isDemonstration) tell(`Using the demonstration model, ${source.name}. Choose yours with --model.`);
+    if (isDemonstration) tellOfDemonstration(source);
     const examiner = await Examiner.open(await registry.open(source, examples), examples, {
       ...settings,
       language,
@@ -78,9 +92,13 @@ export async function runOnModel<Result extends object>(
       tell(
         `${source.name} gives a number. A change of ${tolerance} counts as a flip; set another with --tolerance.`,
       );
-    await printResults(input, options, signal, jobFor(examiner, input), source);
+    await printResults(input, options, signal, await jobFor(examiner, setting), source);
   };
   await withModels(signal, work, { approve: () => options.approve === true });
+}
+
+export function tellOfDemonstration({ name }: ModelSource): void {
+  tell(`Using the demonstration model, ${name}. Choose yours with --model.`);
 }
 
 export async function withModels(
@@ -123,12 +141,18 @@ export async function printResults<Result extends object>(
 }
 
 /** The first row goes ahead alone, so that the user soon sees something; the rest keep their order. */
-function examined<Result>(examples: Example[], job: Job<Result>, signal: AbortSignal) {
+async function* examined<Result>(examples: Example[], job: Job<Result>, signal: AbortSignal) {
+  if ('examineAll' in job) {
+    let index = 0;
+    for await (const result of job.examineAll(examples, { priority: Priority.background, signal }))
+      yield { example: defined(examples[index++]), result };
+    return;
+  }
   const examine = async (example: Example, index: number) => {
     const priority = index === 0 ? Priority.cursor : Priority.background + index;
     return { example, result: await job.examine(example, { priority, signal }) };
   };
-  return pMapIterable(examples, examine, { concurrency: job.concurrency });
+  yield* pMapIterable(examples, examine, { concurrency: job.concurrency });
 }
 
 function choicesFor({ choices, isMismatch }: LabelMap): string {

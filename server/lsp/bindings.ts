@@ -13,11 +13,11 @@ import {
   findConfig,
   parseConfig,
   pathFrom,
-  pathIn,
   resolveModel,
 } from '../workspace/config';
 import type { ExaminerOptions } from '../workspace/examiner';
 import { CONFIG_NAME } from '../workspace/fileNames';
+import { type ReferenceFile, referenceFor } from '../workspace/reference';
 import type { BindParams } from './protocol';
 import { fileOf } from './uris';
 
@@ -26,7 +26,7 @@ export interface Bound {
   columns: ColumnChoice;
   options: ExaminerOptions;
   /** The file that rows are compared with. */
-  reference?: { file: string; columns: ColumnChoice };
+  reference?: ReferenceFile;
 }
 
 /** Which model each document goes with. It reads flipword.json afresh each time, so it is never out of date. */
@@ -113,12 +113,12 @@ export class Bindings {
 
 function boundBy(config: Config | undefined, file: string): Bound {
   const binding = bindingOf(config, file);
-  const reference = config && binding?.reference && pathIn(config, binding.reference);
+  const source = boundModel(config, binding);
   return {
-    source: boundModel(config, binding),
+    source,
     columns: columnsOf(binding),
     options: examinerOptionsOf(config, binding),
-    ...(reference && { reference: { file: reference, columns: columnsOf(bindingOf(config, reference)) } }),
+    reference: referenceFor({ file, config, binding }, source),
   };
 }
 

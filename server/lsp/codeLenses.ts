@@ -24,6 +24,13 @@ const COUNTED_AS: Record<RowCode, string> = {
   'wording-flip': 'flipped by rewording',
   'typo-flip': 'fragile to typos',
   'past-input-limit': 'too long',
+  ood: 'unusual',
+  malformed: 'malformed',
+  unnatural: 'unnatural',
+  mislabelled: 'mislabelled',
+  conflict: 'in conflict',
+  leak: 'leaked',
+  duplicate: 'duplicated',
 };
 
 /** On top, the summary and the model. For a bound file, two a row: Attack, and its verdict once there is one. */

@@ -9,7 +9,7 @@ import { predict } from '../models/prediction';
 import { isExternal, type ModelSource } from '../models/source';
 import { Examiner } from '../workspace/examiner';
 import { withTopScores } from '../workspace/rowCheck';
-import { subjectKey } from '../workspace/storedResults';
+import { subjectKey } from '../models/storedResults';
 import { originOf } from './fixes';
 import { attackForPanel } from './panelAttack';
 import {

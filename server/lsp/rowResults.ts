@@ -1,3 +1,4 @@
+import type { Flags } from '../analyses/flags/flags';
 import type { Flip } from '../attack/driver';
 import type { Example } from '../documents/dataSet';
 import type { Language } from '../language/language';
@@ -8,7 +9,7 @@ import { makesOneOf, type Swap } from '../text/swaps';
 import type { Examiner } from '../workspace/examiner';
 import { findingsOf, type RowFinding } from '../workspace/findings';
 import { checkRow, type CheckSoFar, Step } from '../workspace/rowCheck';
-import { subjectKey } from '../workspace/storedResults';
+import { subjectKey } from '../models/storedResults';
 import type { Settings } from './settings';
 
 /** What a file's rows are checked with. */
@@ -21,6 +22,8 @@ export interface Basis {
 
 export interface RowResult {
   check: CheckSoFar;
+  /** Those worked out so far. */
+  flags?: Flags;
   findings: RowFinding[];
   /** Those that are neither ignored nor switched off. */
   shown: RowFinding[];

@@ -12,10 +12,8 @@ export interface DistinctRow {
   text: string;
   /** The label that all of them with one agree on. */
   label?: string;
-  /** Each label that they have. Of several spellings, the file's first. */
-  labels: string[];
-  /** Their places in the list that was given. */
-  places: number[];
+  /** Their places in the list that was given, by label. Of a label's spellings, the first is used. */
+  copies: { label?: string; places: number[] }[];
 }
 
 const MAX_SHARE_WITH_SEVERAL = 0.2;
@@ -51,12 +49,16 @@ export function distinctRows(rows: readonly LabelledSubject[]): Map<string, Dist
   rows.forEach((row, place) => {
     const key = keys.get(row) ?? textKey(row);
     keys.set(row, key);
-    const known = distinct.get(key) ?? { key, text: wholeInput(row), labels: [], places: [] };
+    const known = distinct.get(key) ?? { key, text: wholeInput(row), label: undefined, copies: [] };
     distinct.set(key, known);
-    known.places.push(place);
     const label = labelsByPlace[place];
-    if (label === undefined || known.labels.includes(label)) return;
-    known.label = known.labels.push(label) === 1 ? label : undefined;
+    const alike = known.copies.find((copies) => copies.label === label);
+    if (alike) alike.places.push(place);
+    else {
+      if (label !== undefined)
+        known.label = known.copies.some((other) => other.label !== undefined) ? undefined : label;
+      known.copies.push({ label, places: [place] });
+    }
   });
   return distinct;
 }

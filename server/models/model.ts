@@ -6,11 +6,17 @@ import type { Span } from '../text/spans';
 export const TASKS = ['single-label', 'multi-label', 'regression'] as const satisfies Problem[];
 export type ModelTask = (typeof TASKS)[number];
 
+/** Why a guard kept a text from the model. */
+export interface Refusal {
+  flag: string;
+  reason: string;
+}
+
 /** What a model says of one text. */
 export type ModelOutput =
   | { kind: 'scores'; labels: readonly string[]; logProbabilities: number[] }
   | { kind: 'tags'; labels: readonly string[]; logOdds: number[] }
-  | { kind: 'label'; label: string }
+  | { kind: 'label'; label: string; refusal?: Refusal }
   | { kind: 'number'; value: number };
 
 /** In an output, all the labels that a model left unnamed because they scored too low. */
@@ -98,6 +104,10 @@ export function refusePairs(model: string, subject: Subject | undefined): void {
       `${model} reads one text, but "${subject.pair.join('" and "')}" are a pair. To give it one alone, pass --no-pair, or set "pair": null in the file's binding.`,
     );
   }
+}
+
+export function refusalIn(output: ModelOutput): Refusal | undefined {
+  return output.kind === 'label' ? output.refusal : undefined;
 }
 
 export function outputOf(task: ModelTask, labels: readonly string[], logits: number[]): ModelOutput {

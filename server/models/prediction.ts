@@ -2,7 +2,15 @@ import { defined } from '../errors';
 import { indexOfLargest, logOddsOf, sigmoid } from '../numbers';
 import { ABSTAIN, spellsSame, splitLabels } from './labelNames';
 import { joinLabels, NONE } from '../text/labelLists';
-import { type Decision, type Model, type ModelOutput, type Scheduling, type Subject, UNNAMED } from './model';
+import {
+  type Decision,
+  type Model,
+  type ModelOutput,
+  type Refusal,
+  type Scheduling,
+  type Subject,
+  UNNAMED,
+} from './model';
 
 /** A quarter of a scale from 0 to 1. */
 export const DEFAULT_TOLERANCE = 0.25;
@@ -17,6 +25,8 @@ export interface Prediction {
   scores: Record<string, number>;
   /** What a regression model gave. */
   value?: number;
+  /** Why a guard abstained. */
+  refusal?: Refusal;
 }
 
 /** Answers, each with a strength in logits. Of rivals, the strongest is given; a tag is given from zero up. */
@@ -87,7 +97,7 @@ export function predictionOf({ decision = {} }: Pick<Model, 'decision'>, output:
     );
   switch (output.kind) {
     case 'label':
-      return { prediction: output.label, scores: {} };
+      return { prediction: output.label, scores: {}, ...(output.refusal && { refusal: output.refusal }) };
     case 'number': {
       const { value } = output;
       const shown = String(Number(value.toPrecision(SHOWN_DIGITS)));

@@ -48,7 +48,11 @@ export function isLetter(character: string): boolean {
 
 /** Runs of letters. It is many times faster than `wordsOf`, and good enough for counting. */
 export function lettersOf(text: string): Word[] {
-  return Array.from(text.matchAll(LETTERS), ({ index, 0: run }) => ({ text: run, start: index, end: index + run.length }));
+  return Array.from(text.matchAll(LETTERS), ({ index, 0: run }) => ({
+    text: run,
+    start: index,
+    end: index + run.length,
+  }));
 }
 
 /** Each of those once, in lower case. */

@@ -1,5 +1,11 @@
-/** The findings about a row that could be read, worst first. */
-export const ROW_CODES = ['wrong-prediction', 'wording-flip', 'typo-flip', 'past-input-limit'] as const;
+import { FLAGS } from '../analyses/flags/flags';
+
+/** The findings about the model's answer to a row, worst first. */
+export const ANSWER_CODES = ['wrong-prediction', 'wording-flip', 'typo-flip', 'past-input-limit'] as const;
+export type AnswerCode = (typeof ANSWER_CODES)[number];
+
+/** All the findings about a row that could be read. */
+export const ROW_CODES = [...ANSWER_CODES, ...FLAGS] as const;
 export type RowCode = (typeof ROW_CODES)[number];
 
 export const SEVERITIES = ['error', 'warning', 'information', 'hint'] as const;
@@ -11,6 +17,13 @@ export const DEFAULT_SEVERITIES = {
   'wording-flip': 'warning',
   'typo-flip': 'information',
   'past-input-limit': 'information',
+  ood: 'information',
+  malformed: 'information',
+  unnatural: 'information',
+  mislabelled: 'warning',
+  conflict: 'warning',
+  leak: 'warning',
+  duplicate: 'information',
   'broken-row': 'error',
   'unknown-labels': 'warning',
   'cannot-check': 'error',

@@ -96,13 +96,14 @@ export function columnsOf(binding: Binding | undefined, overrides: ColumnChoice 
 /** What flipword.json says about examining a file with this binding. */
 export function examinerOptionsOf(config: Config | undefined, binding: Binding | undefined): ExaminerOptions {
   if (!config) return {};
-  const { protectedWords, without, notSame, ignore, vectors } = config;
+  const { protectedWords, without, notSame, ignore, vectors, falseAlarmRate } = config;
   return {
     labels: binding?.labels,
     protectedWords,
     without,
     notSame,
     ignore,
+    falseAlarmRate,
     vectors: vectors && pathIn(config, vectors),
   };
 }

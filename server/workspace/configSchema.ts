@@ -1,4 +1,5 @@
 import { z } from 'zod/mini';
+import { FALSE_ALARM_RATES } from '../analyses/flags/flags';
 import { KINDS } from '../attack/kinds';
 import { described, name } from '../json';
 import { settingsSchema } from '../models/settings';
@@ -56,6 +57,10 @@ export const configSchema = z.strictObject({
   ignore: described(
     z.array(ignored),
     'Findings that are not shown, each by its code and the text of its row.',
+  ),
+  falseAlarmRate: described(
+    z.number().check(z.gte(FALSE_ALARM_RATES.least), z.lte(FALSE_ALARM_RATES.most)),
+    `The share of ordinary rows that may be flagged as out of distribution. The default is ${FALSE_ALARM_RATES.usual}.`,
   ),
   vectors: described(name, 'A GloVe or word2vec text file to take neighbouring words from.'),
 });

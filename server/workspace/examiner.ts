@@ -1,3 +1,4 @@
+import { guard, type GuardOptions } from '../analyses/flags/guard';
 import { type SensitivitySettings, type TypoSensitivity, typoSensitivity } from '../analyses/typoSensitivity';
 import { type Importance, wordImportance } from '../analyses/wordImportance';
 import {
@@ -20,7 +21,7 @@ import { makesOneOf, type Swap } from '../text/swaps';
 import type { Ignored } from './configSchema';
 import { checkLabels, type LabelMap } from './labelCheck';
 import { LabelWords } from './labelWords';
-import { storedFor, subjectKey } from './storedResults';
+import { storedAsking, storedFor, subjectKey } from '../models/storedResults';
 
 export interface Verdict extends Prediction {
   /** `null` for a row without a label that the model knows. */
@@ -32,6 +33,8 @@ export interface ExaminerOptions extends Terms, Pick<AttackOptions, 'language' |
   labels?: Record<string, string>;
   /** The findings that the project does not want shown. */
   ignore?: Ignored[];
+  /** The share of ordinary rows that may be flagged as out of distribution. */
+  falseAlarmRate?: number;
   /** `false` neither reads nor writes stored results. */
   cache?: boolean;
 }
@@ -124,7 +127,18 @@ export class Examiner {
     return new Examiner(this.model, this.examples, options, this.labels);
   }
 
-  private async storedAttack(example: Example, options: ExaminedAttack): Promise<AttackResult> {
+  /** The same behind a guard, so that only flips which no flag catches count. */
+  guarded(options: GuardOptions): Examiner {
+    const { falseAlarmRate, protectedWords, cache } = this.options;
+    return new Examiner(
+      guard(this.model, { falseAlarmRate, protectedWords, cache, ...options }),
+      this.examples,
+      this.options,
+      this.labels,
+    );
+  }
+
+  private storedAttack(example: Example, options: ExaminedAttack): Promise<AttackResult> {
     const { recipe = 'default', maxEdits, budget, target, variants, seed = 0 } = options;
     const { vectors } = this.options;
     const language = options.language ?? this.options.language;
@@ -142,21 +156,13 @@ export class Examiner {
     if (language && recipeNamed(recipe).stages.some(({ substitutes, rewrites }) => substitutes || rewrites))
       settings.push('rewording', vectors && vectorFileKey(vectors));
 
-    // The other rows say which words to keep apart. Only a change in what this attack asked of them outdates it.
-    const compute = async () => {
-      const asked: [a: string, b: string, isKeptApart: boolean][] = [];
-      const keepsApart = (a: string, b: string) => {
-        const answer = this.labelWords().keepsApart(a, b);
-        asked.push([a, b, answer]);
-        return answer;
-      };
-      const all = { ...options, expected, language, vectors, keepsApart };
-      return { result: await attack(this.model, example, all), asked };
-    };
-    const { result } = await this.reuse(example, settings, compute, ({ asked }) =>
-      asked.every(([a, b, answer]) => this.labelWords().keepsApart(a, b) === answer),
+    return storedAsking(
+      this.model,
+      this.options,
+      [subjectKey(example), settings],
+      (a: string, b: string) => this.labelWords().keepsApart(a, b),
+      (keepsApart) => attack(this.model, example, { ...options, expected, language, vectors, keepsApart }),
     );
-    return result;
   }
 
   private termsWith({ protectedWords = [], without = [], notSame = [] }: Terms): Required<Terms> {
@@ -167,13 +173,8 @@ export class Examiner {
     };
   }
 
-  private reuse<T>(
-    example: Example,
-    settings: unknown[],
-    compute: () => Promise<T>,
-    stillHolds?: (value: T) => boolean,
-  ): Promise<T> {
-    return storedFor(this.model, this.options, [subjectKey(example), settings], compute, stillHolds);
+  private reuse<T>(example: Example, settings: unknown[], compute: () => Promise<T>): Promise<T> {
+    return storedFor(this.model, this.options, [subjectKey(example), settings], compute);
   }
 }
 

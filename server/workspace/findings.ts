@@ -1,4 +1,5 @@
 import type { Range, TextDocument } from 'vscode-languageserver-textdocument';
+import { type Flags, raisedIn, type RowFlag } from '../analyses/flags/flags';
 import type { LeftOut } from '../attack/attack';
 import type { Flip } from '../attack/driver';
 import { SUBSTITUTE_KINDS } from '../attack/kinds';
@@ -12,7 +13,7 @@ import { describeEdits } from '../text/edits';
 import type { Span } from '../text/spans';
 import type { Code, RowCode, Severity } from './codes';
 import type { Ignored } from './configSchema';
-import type { Examiner } from './examiner';
+import type { Examiner, ExaminerOptions } from './examiner';
 import type { RowCheck } from './rowCheck';
 
 /** A finding as it is shown. */
@@ -31,6 +32,7 @@ export interface RowFinding {
   span: Span;
   message: string;
   flip?: Flip;
+  flag?: RowFlag;
   ignoredBy?: Ignored;
 }
 
@@ -42,6 +44,8 @@ export interface Thresholds {
 }
 
 export const DEFAULT_THRESHOLDS: Thresholds = { typoRate: 0.1, rewordingValidity: MIN_VALIDITY.wording };
+
+const ABOUT_LABELS: RowCode[] = ['wrong-prediction', 'mislabelled', 'conflict'];
 
 /** What is worth underlining in a row: one finding of each kind at most, worst first. */
 export function findingsOf(
@@ -82,6 +86,17 @@ export function findingsOf(
   return findings;
 }
 
+/** A finding for each flag that is raised. */
+export function flagFindingsOf(example: Example, flags: Flags, { ignore }: ExaminerOptions): RowFinding[] {
+  return raisedIn(flags).map(({ name: code, ...flag }) => ({
+    code,
+    span: flag.span ?? { start: 0, end: example.text.length },
+    message: defined(flag.reason),
+    flag,
+    ignoredBy: ignore?.find((entry) => covers(entry, code, example)),
+  }));
+}
+
 /** What flipword.json needs in order to ignore this finding and no other. */
 export function ignoring(code: RowCode, example: Example): Ignored {
   const { text, label } = example;
@@ -90,7 +105,7 @@ export function ignoring(code: RowCode, example: Example): Ignored {
     code,
     text,
     ...(pairedWith && { pairedWith }),
-    ...(code === 'wrong-prediction' && label && { label }),
+    ...(ABOUT_LABELS.includes(code) && label && { label }),
   };
 }
 

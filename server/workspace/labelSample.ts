@@ -2,7 +2,7 @@ import type { Example } from '../documents/dataSet';
 import { defined } from '../errors';
 import type { Model } from '../models/model';
 import { predictionOf } from '../models/prediction';
-import { storedFor, subjectKey } from './storedResults';
+import { storedFor, subjectKey } from '../models/storedResults';
 
 export const SAMPLE_ROWS = 48;
 

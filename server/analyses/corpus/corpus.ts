@@ -1,5 +1,14 @@
 import { lazy } from '../../collections';
-import { type DistinctRow, distinctRows, hasLabelLists, type LabelledSubject } from '../../models/distinctRows';
+import { defined } from '../../errors';
+import { hashOf } from '../../installation';
+import {
+  type DistinctRow,
+  distinctRows,
+  hasLabelLists,
+  type LabelledSubject,
+  textKey,
+  wholeInput,
+} from '../../models/distinctRows';
 import type { Scheduling } from '../../models/model';
 import type { ModelRegistry } from '../../models/registry';
 import { ownTurn } from '../../turns';
@@ -45,7 +54,12 @@ export class Corpus {
   }
 
   get hasLabelLists(): boolean {
-    return this.version.facts().hasLabelLists;
+    return this.version.hasLabelLists();
+  }
+
+  /** Changes when the rows do. */
+  get fingerprint(): string {
+    return this.version.fingerprint();
   }
 
   get isIndexed(): boolean {
@@ -54,6 +68,11 @@ export class Corpus {
 
   update(rows: Rows): void {
     if (rows.examples !== this.rows.examples) this.version = versionOf(rows);
+  }
+
+  /** Undefined unless `subject` is one of the rows. Its label is left out if it marks the row as unlabelled. */
+  find(subject: LabelledSubject): { label?: string } | undefined {
+    return this.version.found().get(subject);
   }
 
   /** Such as `train.csv:12`. */
@@ -91,6 +110,17 @@ export class Corpus {
     return index();
   }
 
+  /** The sentence vector of each subject: from the index if it has been built and has the text. */
+  async vectorsOf(
+    subjects: readonly LabelledSubject[],
+    scheduling: Scheduling = {},
+  ): Promise<Float32Array[]> {
+    const known = subjects.map((subject) => this.rowIndex?.entries.get(textKey(subject))?.vector);
+    const texts = subjects.flatMap((subject, place) => (known[place] ? [] : wholeInput(subject)));
+    const embedded = (await (await this.registry.openSentenceModel()).embed(texts, scheduling)).values();
+    return known.map((vector) => vector ?? defined(embedded.next().value));
+  }
+
   /** Callers take turns, so one that is cancelled leaves the work to the next. */
   private catchUp(part: string, read: (rows: Map<string, DistinctRow>) => Promise<void>): Promise<void> {
     const run = async () => {
@@ -107,9 +137,20 @@ export class Corpus {
 }
 
 function versionOf(rows: Rows) {
+  const distinct = lazy(() => distinctRows(rows.examples));
+  const found = lazy(() => {
+    const bySubject = new Map<LabelledSubject, { label?: string }>();
+    for (const { copies } of distinct().values()) {
+      for (const { label, places } of copies)
+        for (const place of places) bySubject.set(defined(rows.examples[place]), { label });
+    }
+    return bySubject;
+  });
   return {
     rows,
-    distinct: lazy(() => distinctRows(rows.examples)),
-    facts: lazy(() => ({ hasLabelLists: hasLabelLists(rows.examples) })),
+    distinct,
+    found,
+    hasLabelLists: lazy(() => hasLabelLists(rows.examples)),
+    fingerprint: lazy(() => hashOf(Array.from(distinct().values(), ({ text, label }) => [text, label]))),
   };
 }

@@ -26,7 +26,11 @@ export class NeighbourIndex<Item extends Point> {
     return new NeighbourIndex<Item>(shape, [], 0);
   }
 
-  async changed(added: Item[], removed: ReadonlySet<Item>, searching: Searching): Promise<NeighbourIndex<Item>> {
+  async changed(
+    added: Item[],
+    removed: ReadonlySet<Item>,
+    searching: Searching,
+  ): Promise<NeighbourIndex<Item>> {
     const { shape, fittedTo } = this;
     const kept = this.clusters.map(({ vector, members }) => ({
       vector,

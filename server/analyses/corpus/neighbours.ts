@@ -16,8 +16,8 @@ export interface Neighbour {
 export function neighbourOf(corpus: Corpus, { item, similarity }: Near<Entry>): Neighbour {
   return {
     text: item.text,
-    label: item.labels.join(' or ') || null,
+    label: item.copies.flatMap(({ label }) => label ?? []).join(' or ') || null,
     similarity: Math.min(1, similarity),
-    place: corpus.placeOf(defined(item.places[0])),
+    place: corpus.placeOf(defined(item.copies[0]?.places[0])),
   };
 }

@@ -33,7 +33,8 @@ export class Profile {
     return {
       size,
       terms: this.terms - (leftOut?.terms.length ?? 0),
-      textsWith: (term: string) => (this.textsByTerm.get(term) ?? 0) - (leftOut?.terms.includes(term) ? 1 : 0),
+      textsWith: (term: string) =>
+        (this.textsByTerm.get(term) ?? 0) - (leftOut?.terms.includes(term) ? 1 : 0),
       mean: () => {
         const mean = new Float32Array(this.total.length);
         addScaled(mean, this.total, 1 / size);

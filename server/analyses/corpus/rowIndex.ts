@@ -76,7 +76,17 @@ export class RowIndex {
     await store.keepOnly(entries.size, () => Array.from(entries.values(), ({ text }) => text));
   }
 
-  nearest(vectors: Float32Array[], count: number, options: Scheduling & { keep?: (entry: Entry) => boolean }) {
+  labels(): string[] {
+    return [...this.byLabel].flatMap(([label, profile]) =>
+      profile.without(undefined).size > 0 ? label : [],
+    );
+  }
+
+  nearest(
+    vectors: Float32Array[],
+    count: number,
+    options: Scheduling & { keep?: (entry: Entry) => boolean },
+  ) {
     return this.neighbours.nearest(vectors, count, { ...options, inference: this.inference });
   }
 

@@ -13,6 +13,7 @@ import { rowsNeededFor, strangestPart, unusualnessIn } from './outOfDistribution
 const NEAREST_SHOWN = 3;
 /** With fewer, a label's rows say too little of what else it covers. */
 const MIN_ROWS_A_LABEL = 5;
+const DOUBT_TO_FLAG = 0.8;
 
 /** A text as it is checked. Its label is undefined if it has none, or one that marks it as unlabelled. */
 export interface Asked {
@@ -60,7 +61,7 @@ export async function labelCheck({ corpus, index, called }: Reference): Promise<
     if ((surroundings.withLabel(label)?.size ?? 0) < MIN_ROWS_A_LABEL)
       return unscored(`Fewer than ${MIN_ROWS_A_LABEL} of ${called} have the label ${shortName(written)}.`);
     const { score, rival } = doubtOf(surroundings, label);
-    if (score < 0.5 || rival === undefined) return { score, flagged: false };
+    if (score < DOUBT_TO_FLAG || rival === undefined) return { score, flagged: false };
     const { neighbours } = surroundings;
     const having = (wanted: string) => neighbours.filter(({ item }) => item.label === wanted);
     const [given, likely] = [shortName(written), shortName(rival)];

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { defined } from '../../errors';
 import { spellsSame } from '../../models/labelNames';
-import { plural } from '../../numbers';
+import { plural, sum } from '../../numbers';
 import { shortName } from '../../text/excerpts';
 import type { Corpus } from '../corpus/corpus';
 import { neighbourOf } from '../corpus/neighbours';
@@ -12,20 +12,29 @@ import type { RowFlag } from './flags';
 /** The share of their characters that near-copies have in common. */
 const NEAR_COPY = 0.92;
 const COMPARED_NEIGHBOURS = 5;
+const PLACES_NAMED = 3;
 /** Edit distance takes quadratic time, so of long texts only the start is compared, and the lengths. */
 const COMPARED_CHARACTERS = 2000;
 
-interface Copy extends Asked {
+export interface Copy extends Asked {
   key: string;
 }
 
-/** The row's text again in its own file, with a label that does not differ. `place` is the row's own. */
-export function duplicateOf(corpus: Corpus, surroundings: Surroundings, asked: Copy, place?: number): RowFlag {
-  const others = copiesOf(corpus, asked.key, place).filter((other) => agree(asked.label, corpus.labelAt(other)));
-  const [first] = others;
-  if (first !== undefined) {
-    const more = others.length > 1 ? ` and ${plural(others.length - 1, 'other row')}` : '';
-    return raised(asked, 1, `The same as ${corpus.placeOf(first)}${more}.`);
+/** The row's text again in its own file, with a label that does not differ. Every copy is told the same. */
+export function duplicateOf(corpus: Corpus, surroundings: Surroundings, asked: Copy): RowFlag {
+  const alike = copiesOf(corpus, asked).filter(({ label }) => agree(asked.label, label));
+  const rows = sum(alike.map(({ places }) => places.length));
+  if (rows > 1) {
+    const first = alike
+      .flatMap(({ places }) => places.slice(0, PLACES_NAMED))
+      .sort((a, b) => a - b)
+      .slice(0, PLACES_NAMED);
+    const named = first.map((place) => corpus.placeOf(place)).join(', ');
+    return raised(
+      asked,
+      1,
+      `${plural(rows, 'row')} have this text: ${named}${rows > PLACES_NAMED ? ' and more' : ''}.`,
+    );
   }
   // Close texts with different labels are a useful contrast.
   const neighbours = surroundings.neighbours.filter(({ item }) => agree(asked.label, item.label));
@@ -33,36 +42,44 @@ export function duplicateOf(corpus: Corpus, surroundings: Surroundings, asked: C
 }
 
 /** The row's text again in its own file, with another label. */
-export function conflictOf(corpus: Corpus, asked: Copy, place?: number): RowFlag {
-  const other = copiesOf(corpus, asked.key, place).find((each) => !agree(asked.label, corpus.labelAt(each)));
-  if (other === undefined) return { score: 0, flagged: false };
-  const [own, its] = [asked.label, corpus.labelAt(other)].map((label) => shortName(defined(label)));
-  return raised(asked, 1, `Labelled ${own ?? ''} here, but the same text is labelled ${its ?? ''} at ${corpus.placeOf(other)}.`);
+export function conflictOf(corpus: Corpus, asked: Copy): RowFlag {
+  const other = copiesOf(corpus, asked).find(({ label }) => !agree(asked.label, label));
+  if (!other) return { score: 0, flagged: false };
+  const [own = '', its = ''] = [asked, other].map(({ label }) => shortName(defined(label)));
+  const place = corpus.placeOf(defined(other.places[0]));
+  return raised(asked, 1, `Labelled ${own} here, but the same text is labelled ${its} at ${place}.`);
 }
 
 /** The row's text in the reference, so that a model trained on that has seen it. */
 export function leakOf(reference: Corpus, surroundings: Surroundings, asked: Copy): RowFlag {
-  const [place] = copiesOf(reference, asked.key);
-  if (place === undefined)
+  const [copy] = copiesOf(reference, asked);
+  if (!copy)
     return nearCopy(reference, surroundings.neighbours, asked, 'The reference has nearly this text at');
-  const label = reference.labelAt(place);
-  const differently = agree(asked.label, label) ? '' : `, labelled ${shortName(defined(label))}`;
-  return raised(asked, 1, `The reference has this text too, at ${reference.placeOf(place)}${differently}.`);
+  const place = reference.placeOf(defined(copy.places[0]));
+  const differently = agree(asked.label, copy.label) ? '' : `, labelled ${shortName(defined(copy.label))}`;
+  return raised(asked, 1, `The reference has this text too, at ${place}${differently}.`);
 }
 
-/** A few are enough to name, and a file may have one text thousands of times. */
-function copiesOf(corpus: Corpus, key: string, except?: number): number[] {
-  return (corpus.distinct.get(key)?.places ?? []).filter((place) => place !== except);
+function copiesOf(corpus: Corpus, { key }: Copy) {
+  return corpus.distinct.get(key)?.copies ?? [];
 }
 
-function nearCopy(corpus: Corpus, neighbours: Surroundings['neighbours'], asked: Copy, opening: string): RowFlag {
+function nearCopy(
+  corpus: Corpus,
+  neighbours: Surroundings['neighbours'],
+  asked: Copy,
+  opening: string,
+): RowFlag {
   const [best] = neighbours
     .slice(0, COMPARED_NEIGHBOURS)
     .map((near) => ({ near, score: likenessOf(asked, near.item) }))
     .sort((a, b) => b.score - a.score);
   if (!best || best.score < NEAR_COPY) return { score: best?.score ?? 0, flagged: false };
   const twin = neighbourOf(corpus, best.near);
-  return { ...raised(asked, best.score, `${opening} ${twin.place}: "${shortName(twin.text)}"`), nearest: [twin] };
+  return {
+    ...raised(asked, best.score, `${opening} ${twin.place}: "${shortName(twin.text)}"`),
+    nearest: [twin],
+  };
 }
 
 /** Of a pair, that of the texts that differ more: rows often share a long context. */
@@ -71,7 +88,10 @@ function likenessOf(asked: Copy, entry: Entry): number {
   const likenesses = asked.key.split('\n').map((part, index) => {
     const lengths = [part.length, others[index]?.length ?? 0];
     const [a = '', b = ''] = [part, others[index]].map((text) => text?.slice(0, COMPARED_CHARACTERS));
-    return Math.min(1 - distance(a, b) / Math.max(a.length, b.length), Math.min(...lengths) / Math.max(...lengths));
+    return Math.min(
+      1 - distance(a, b) / Math.max(a.length, b.length),
+      Math.min(...lengths) / Math.max(...lengths),
+    );
   });
   return Math.min(...likenesses);
 }

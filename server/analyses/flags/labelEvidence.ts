@@ -29,10 +29,12 @@ export interface Candidate {
 export function candidatesFor(surroundings: Surroundings, given: string): Candidate[] {
   const { vector, withLabel } = surroundings;
   const neighbours = surroundings.neighbours.filter(({ item }) => item.label !== undefined);
-  const labels = [...new Set([given, ...neighbours.map(({ item }) => defined(item.label))])].flatMap((label) => {
-    const totals = withLabel(label);
-    return totals ? { label, totals } : [];
-  });
+  const labels = [...new Set([given, ...neighbours.map(({ item }) => defined(item.label))])].flatMap(
+    (label) => {
+      const totals = withLabel(label);
+      return totals ? { label, totals } : [];
+    },
+  );
   if (labels.length < 2) return [];
 
   const nearest = defined(neighbours[0]).similarity;
@@ -40,7 +42,8 @@ export function candidatesFor(surroundings: Surroundings, given: string): Candid
   const shares = regressionShares(neighbours);
   const rows = sum(labels.map(({ totals }) => totals.size));
   return labels.map(({ label, totals }) => {
-    const totalOf = (weights: number[]) => sum(weights.filter((_, index) => neighbours[index]?.item.label === label));
+    const totalOf = (weights: number[]) =>
+      sum(weights.filter((_, index) => neighbours[index]?.item.label === label));
     const prior = totals.size / rows;
     const evidence = [
       Math.log(totalOf(votes) / sum(votes) + VOTE_FLOOR),

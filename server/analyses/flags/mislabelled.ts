@@ -19,7 +19,9 @@ export interface Doubt {
 }
 
 /** How far the evidence is believed is fitted to the index's own rows, so a file whose labels are hard to guess gets few flags. */
-export async function doubtsIn(index: RowIndex): Promise<(surroundings: Surroundings, label: string) => Doubt> {
+export async function doubtsIn(
+  index: RowIndex,
+): Promise<(surroundings: Surroundings, label: string) => Doubt> {
   const weights = await index.calibration(lessonOf, fitWeights);
   return (surroundings, label) => {
     const candidates = weighed(candidatesFor(surroundings, label), weights);
@@ -41,7 +43,10 @@ function weighed(candidates: Candidate[], weights: number[]) {
     ({ base, evidence }) => base + sum(evidence.map((value, index) => value * (weights[index] ?? 0))),
   );
   const total = logSumExp(logits);
-  return candidates.map((candidate, index) => ({ ...candidate, probability: Math.exp(defined(logits[index]) - total) }));
+  return candidates.map((candidate, index) => ({
+    ...candidate,
+    probability: Math.exp(defined(logits[index]) - total),
+  }));
 }
 
 /** The probability that the row's label was given without regard to its text. */

@@ -4,8 +4,6 @@ import type { Span } from '../../text/spans';
 import { lettersOf } from '../../text/words';
 import type { RowIndex, Surroundings } from '../corpus/rowIndex';
 
-export const DEFAULT_FALSE_ALARM_RATE = 0.02;
-
 const NEAREST = 5;
 const VOTERS = 10;
 /** In a short text, one unfamiliar word counts for less than its share. */

@@ -16,7 +16,9 @@ export async function fitModel(
 ): Promise<Model> {
   refusePairs(name, examples[0]);
   // A text with two labels teaches nothing.
-  const rows = [...distinctRows(examples).values()].flatMap(({ key, text, label }) => label === undefined ? [] : { key, text, label });
+  const rows = [...distinctRows(examples).values()].flatMap(({ key, text, label }) =>
+    label === undefined ? [] : { key, text, label },
+  );
   const labels = [...new Set(rows.map(({ label }) => label))];
   if (labels.length < 2 || rows.length < labels.length + 2) {
     throw badInput(
@@ -52,7 +54,8 @@ export async function fitModel(
     readSpan: ({ text }) => Promise.resolve({ start: 0, end: Math.min(text.length, MAX_CHARACTERS) }),
     async predict(texts, { subject, priority, signal } = {}) {
       refusePairs(name, subject);
-      const ownPoint = (text: string) => pointsByKey.get(textKey({ field: '', text: subject?.partOf ?? subject?.text ?? text }));
+      const ownPoint = (text: string) =>
+        pointsByKey.get(textKey({ field: '', text: subject?.partOf ?? subject?.text ?? text }));
       const vectors = await sentences.embed(texts, { priority, signal });
       return texts.map((text, index) =>
         outputOf('single-label', labels, discriminant(defined(vectors[index]), ownPoint(text))),

@@ -27,7 +27,12 @@ function served<Args extends unknown[], T>(work: (...args: Args) => Promise<T>) 
   };
 }
 
-const functions = { classify: served(classify), fill: served(fill), embed: served(embed), largestProducts: served(largestProducts) };
+const functions = {
+  classify: served(classify),
+  fill: served(fill),
+  embed: served(embed),
+  largestProducts: served(largestProducts),
+};
 export type InferenceFunctions = typeof functions;
 
 createBirpc(functions, {

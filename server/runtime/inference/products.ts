@@ -6,7 +6,12 @@ import { SESSION_OPTIONS } from './sessions';
 let session: InferenceSession | undefined;
 
 /** For each of `queries`, the places of the `count` rows with which its dot product is largest. Both lie end to end. */
-export async function largestProducts(queries: Float32Array, rows: Float32Array, width: number, count: number) {
+export async function largestProducts(
+  queries: Float32Array,
+  rows: Float32Array,
+  width: number,
+  count: number,
+) {
   session ??= await InferenceSession.create(buildGraph(), SESSION_OPTIONS);
   const matrixOf = (values: Float32Array) => new Tensor(values, [values.length / width, width]);
   const outputs = await session.run({

@@ -1,0 +1,56 @@
+import { SingleBar } from 'cli-progress';
+import { Corpus } from '../analyses/corpus/corpus';
+import type { Compared } from '../analyses/flags/comparisons';
+import type { DataSet } from '../documents/dataSet';
+import type { ModelRegistry } from '../models/registry';
+import type { ModelSource } from '../models/source';
+import { plural } from '../numbers';
+import { readReference, referenceFor, rowsOf } from '../workspace/reference';
+import type { Input } from './input';
+import { printable, tell } from './terminal';
+
+/** Fewer are embedded before a bar could be read. */
+const MIN_ROWS_FOR_BAR = 3000;
+
+export interface CorpusOptions {
+  cache: boolean;
+  reference?: string;
+  falseAlarmRate?: number;
+}
+
+/** A file's rows, with a progress bar while they are indexed. */
+export function corpusOf(
+  registry: ModelRegistry,
+  file: string,
+  dataSet: DataSet,
+  { cache }: CorpusOptions,
+): Corpus {
+  const format = `Indexing ${printable(file).replaceAll(/[{}]/g, '')} {bar} {value} of {total} rows`;
+  const bar = new SingleBar({ format, clearOnComplete: true, stopOnComplete: true });
+  const onProgress = (done: number, total: number) => {
+    if (done === 0 && total >= MIN_ROWS_FOR_BAR) bar.start(total, 0);
+    else bar.update(done);
+  };
+  return new Corpus(registry, rowsOf(file, dataSet), { file: cache ? file : undefined, onProgress });
+}
+
+/** The input's own rows and its reference. Neither is indexed until a flag needs it. */
+export async function comparedFor(
+  registry: ModelRegistry,
+  input: Input,
+  options: CorpusOptions,
+  model?: ModelSource,
+): Promise<Compared> {
+  const { file, dataSet, config } = input;
+  const chosen = referenceFor(input, model, options.reference);
+  const rows = chosen && (await readReference(chosen, dataSet));
+  if (chosen && rows?.brokenRows.length)
+    tell(
+      `${chosen.file} has ${plural(rows.brokenRows.length, 'row')} that cannot be read. "flipword rows" lists them.`,
+    );
+  return {
+    own: file === undefined ? undefined : corpusOf(registry, file, dataSet, options),
+    reference: chosen && rows && corpusOf(registry, chosen.file, rows, options),
+    falseAlarmRate: options.falseAlarmRate ?? config?.falseAlarmRate,
+  };
+}

@@ -1,0 +1,118 @@
+import type { Command } from '@commander-js/extra-typings';
+import { Flagger } from '../analyses/flags/flagger';
+import { checkFlags, FLAGS } from '../analyses/flags/flags';
+import { DEFAULT_NEGATIVES, hardNegatives, hardNegativesOfLabel } from '../analyses/hardNegatives';
+import { badInput } from '../errors';
+import { examinerOptionsOf } from '../workspace/config';
+import { comparedFor } from './corpora';
+import { flagReport, negativeLines, negativesReport } from './flagReports';
+import { readInput } from './input';
+import { chooseModel, withModelFlags } from './modelChoice';
+import {
+  commaList,
+  falseAlarmOption,
+  readingCommand,
+  referenceOption,
+  seedOption,
+  wholeNumberFrom,
+} from './options';
+import { Printer } from './printer';
+import { printResults, runOnModel, tellOfDemonstration, withModels } from './run';
+
+const FLAG_HELP = `
+Flags:
+  ood          unlike the reference
+  malformed    misspelt, disguised, garbled, or in the wrong language
+  unnatural    a word does not fit its context; the slowest, and the only one that asks the model
+  mislabelled  the other rows point to another label
+  conflict     the same text has another label
+  leak         the reference has the same text, or nearly
+  duplicate    another row has the same text, or nearly`;
+
+export function addFlagCommands(program: Command, signal: AbortSignal): void {
+  withModelFlags(
+    readingCommand(program, 'flag', 'find rows that do not belong, or look tampered with')
+      .option('--only <flags>', 'just these flags, with commas between', commaList)
+      .addOption(referenceOption())
+      .addOption(falseAlarmOption())
+      .addOption(seedOption()),
+  )
+    .addHelpText('after', FLAG_HELP)
+    .action(async (file, options) => {
+      const only = options.only ? checkFlags(options.only) : FLAGS;
+      if (options.dryRun) {
+        await runOnModel(file, options, signal, ({ model }, { registry }) => ({
+          report: flagReport,
+          examineAll: (examples, scheduling) =>
+            asResults(
+              new Flagger(registry, { model }).flagEach(examples, {
+                ...scheduling,
+                only: only.filter((name) => name === 'unnatural'),
+              }),
+            ),
+        }));
+        return;
+      }
+      const input = await readInput(file, options);
+      const { source, isDemonstration } = chooseModel(input, options, true);
+      const asksModel = only.includes('unnatural');
+      const work: Parameters<typeof withModels>[1] = async (registry) => {
+        const compared = await comparedFor(registry, input, options, source);
+        if (options.only?.includes('leak') && !compared.reference)
+          throw badInput('A leak is from another file. Name the training set with --reference.');
+        if (asksModel && isDemonstration) tellOfDemonstration(source);
+        const flagger = new Flagger(registry, {
+          ...{ ...examinerOptionsOf(input.config, input.binding), ...compared, cache: options.cache },
+          model: asksModel ? await registry.open(source, input.dataSet.examples) : undefined,
+        });
+        await printResults(
+          input,
+          options,
+          signal,
+          {
+            report: flagReport,
+            examineAll: (examples, scheduling) =>
+              asResults(flagger.flagEach(examples, { ...scheduling, only })),
+          },
+          asksModel ? source : undefined,
+        );
+      };
+      await withModels(signal, work, { approve: () => options.approve === true });
+    });
+
+  readingCommand(program, 'negatives', 'list the nearest rows of other labels')
+    .option('--of-label <label>', 'one list for all the rows of this label, in place of a list for each row')
+    .option('--count <n>', 'how many rows a list has', wholeNumberFrom(1), DEFAULT_NEGATIVES)
+    .addOption(referenceOption())
+    .action((file, options) =>
+      withModels(signal, async (registry) => {
+        const { ofLabel, count } = options;
+        const input = await readInput(file, options);
+        const { own, reference } = await comparedFor(registry, input, options);
+        const corpus = reference ?? own;
+        if (!corpus) throw badInput('Name the file to look in with --reference.');
+        if (ofLabel === undefined) {
+          await printResults(input, options, signal, {
+            report: negativesReport,
+            async *examineAll(examples, scheduling) {
+              for (const negatives of await hardNegatives(corpus, examples, { ...scheduling, count }))
+                yield { negatives };
+            },
+          });
+          return;
+        }
+        const negatives = await hardNegativesOfLabel(corpus, ofLabel, { count, signal });
+        const { output } = new Printer(input, options, negativesReport);
+        await output.write(
+          negatives.flatMap((each) =>
+            options.json ? JSON.stringify(each) : negativeLines(each, output.colours),
+          ),
+        );
+        output.close();
+      }),
+    );
+}
+
+async function* asResults<T>(all: AsyncIterable<T>): AsyncGenerator<{ flags: T }> {
+  for await (const flags of all) yield { flags };
+}
