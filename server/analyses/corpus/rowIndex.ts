@@ -32,6 +32,11 @@ export interface Surroundings extends Profiled {
   withLabel: (label: string) => Totals | undefined;
 }
 
+/** From 0 to 1, for sampling. Any one number of a vector is as good as random, and does not depend on the rows' order. */
+export function lotOf({ vector }: Entry): number {
+  return Math.abs(defined(vector[0]) * 1e5) % 1;
+}
+
 /** A file's distinct texts with their vectors, and totals by label. It follows the file row by row. */
 export class RowIndex {
   readonly entries = new Map<string, Entry>();
@@ -126,8 +131,6 @@ export class RowIndex {
   ): Promise<T> {
     const known = this.calibrations.get(fit);
     if (known) return known as Promise<T>;
-    // Any one number of a vector is as good as random, and does not depend on the rows' order.
-    const lotOf = ({ vector }: Entry) => Math.abs(defined(vector[0]) * 1e5) % 1;
     const sample = [...this.entries.values()]
       .map((entry) => ({ ...entry, ownKey: entry.key, lot: lotOf(entry) }))
       .sort((a, b) => a.lot - b.lot)
