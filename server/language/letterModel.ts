@@ -1,12 +1,13 @@
 import { lazy } from '../collections';
-import { listedWords } from './frequencies';
+import { sampleOfWords } from './frequencies';
 
 /** The letters, and 0 for the edge of a word. */
 const SYMBOLS = 27;
 const CONTEXTS = SYMBOLS ** 2;
-const SMOOTHING = 0.3;
+/** Names from other languages break the rules, so any letter has this much of an even chance. */
+const LAWLESS = 0.02;
 /** Three letters at a time are learnt as well from a part of the list, and sooner. */
-const SAMPLE_EVERY = 4;
+const SAMPLED = 1 / 8;
 
 function eachTrigram(word: string, visit: (context: number, symbol: number) => void): void {
   for (let index = 0, context = 0; index <= word.length; index++) {
@@ -23,8 +24,7 @@ const counts = lazy(() => {
     trigrams[context * SYMBOLS + symbol] = (trigrams[context * SYMBOLS + symbol] ?? 0) + 1;
     contexts[context] = (contexts[context] ?? 0) + 1;
   };
-  let place = 0;
-  for (const word of listedWords()) if (place++ % SAMPLE_EVERY === 0) eachTrigram(word, count);
+  for (const word of sampleOfWords(SAMPLED)) eachTrigram(word, count);
   return { trigrams, contexts };
 });
 
@@ -33,9 +33,8 @@ export function chanceOfLetters(word: string): number {
   const { trigrams, contexts } = counts();
   let chance = 1;
   eachTrigram(word, (context, symbol) => {
-    chance *=
-      ((trigrams[context * SYMBOLS + symbol] ?? 0) + SMOOTHING) /
-      ((contexts[context] ?? 0) + SMOOTHING * SYMBOLS);
+    const seen = ((trigrams[context * SYMBOLS + symbol] ?? 0) + 1 / SYMBOLS) / ((contexts[context] ?? 0) + 1);
+    chance *= (1 - LAWLESS) * seen + LAWLESS / SYMBOLS;
   });
   return chance;
 }

@@ -20,7 +20,9 @@ export interface MalformedOptions {
 }
 
 /** From evidence to log-odds, as bench/flags/fitMalformed.ts prints it. */
-export const CALIBRATION = { threshold: 2.5, slope: 1.5 };
+export const CALIBRATION = { threshold: 1.42, perLength: 1.63, slope: 1.92 };
+/** In words. Below it the threshold falls no further. */
+const SHORT = 8;
 /** How likely a malformed text is to have one bad word, two, and so on. */
 const BAD_WORDS = [0.5, 0.2, 0.1, 0.1, 0.1];
 /** A word with this much evidence is worth counting in the reason. */
@@ -54,7 +56,7 @@ function evidenceOfAny(doubted: Suspicion[], words: number): number {
   return Math.log(ratio);
 }
 
-/** Before calibration. `inWords` are weighed against the length of the text, and `outright` are not. */
+/** All that is suspect in a text. `ofWords` is the evidence of `inWords` together, before calibration. */
 export function examine(
   text: string,
   { usage, isInUsage, protectedWords, entities = [] }: MalformedOptions = {},
@@ -65,46 +67,66 @@ export function examine(
   const words = plainWordsOf(prose);
   const guess = languageOf(new Set(words));
   const usual = usualLanguages(others);
-  const language =
-    guess.language === UNNAMED && usual.includes(ENGLISH) ? ENGLISH : (guess.language ?? usual[0] ?? ENGLISH);
+  const language = guess.language ?? usual[0] ?? ENGLISH;
+  // Among English rows, a text of nothing but unlisted words is more often spoilt than foreign.
+  const isEnglish = language === ENGLISH || (language === UNNAMED && usual[0] === ENGLISH);
 
+  // Each step blanks what it has explained, so that nothing counts twice.
   const garbled = mojibake(text);
-  const characters = [
+  const inCharacters = [
     ...garbled,
     ...invisibles(blanked(text, garbled)),
-    ...lookAlikes(blanked(unprotected, garbled), !isScript(language) || usual.includes(ENGLISH)),
+    ...lookAlikes(blanked(unprotected, garbled), !isScript(language) || usual[0] === ENGLISH),
   ];
-  const readable = blanked(prose, characters);
-  const disguised = language === ENGLISH ? disguisedWords(readable, others) : [];
-  const misspelt = misspellings(
-    blanked(readable, [...disguised, ...spansOf(readable, CODE)]),
-    others,
-    language === ENGLISH,
-  );
-  const inWords = [...disguised, ...misspelt];
-  const outright = [...characters, ...wrongLanguage(text, guess, usual)];
-  return { inWords, outright, ofWords: evidenceOfAny(inWords, Math.max(words.length, inWords.length)) };
+  const readable = blanked(prose, inCharacters);
+  const disguised = isEnglish ? disguisedWords(readable, others) : [];
+  const plain = blanked(readable, [...disguised, ...spansOf(readable, CODE)]);
+  const inWords = [...disguised, ...misspellings(plain, others, isEnglish)];
+  const length = Math.max(words.length, inWords.length, 1);
+  return {
+    inCharacters,
+    inLanguage: wrongLanguage(text, guess, usual),
+    inWords,
+    length,
+    ofWords: evidenceOfAny(inWords, length),
+  };
+}
+
+/** How far the words' evidence goes beyond that of sound texts as long, which have more honest slips. */
+export function excessOf(
+  { ofWords, length }: { ofWords: number; length: number },
+  { threshold, perLength } = CALIBRATION,
+): number {
+  return ofWords - threshold - perLength * Math.log(Math.max(length, SHORT) / SHORT);
+}
+
+/** Evidence piles up faster than certainty does, since the words of a text are not independent. */
+export function chanceFrom(excess: number, { slope } = CALIBRATION): number {
+  return sigmoid(slope * Math.asinh(excess / 2));
 }
 
 const worstOf = (suspicions: Suspicion[]) => suspicions.toSorted((a, b) => b.evidence - a.evidence)[0];
 
-/** Whether a text has misspelt or disguised words, odd characters, gibberish, or is in the wrong language. */
+/** Whether a text has misspelt or disguised words, odd characters or gibberish, or is in the wrong language. */
 export function malformed(text: string, options: MalformedOptions = {}): Flag {
-  const { inWords, outright, ofWords } = examine(text, options);
-  const worstOutright = worstOf(outright);
-  const ofOutright = worstOutright?.evidence ?? NO_EVIDENCE * 2;
-  // Evidence piles up faster than certainty does, since the words of a text are not independent.
-  const score = sigmoid(
-    CALIBRATION.slope * Math.asinh(logSumExp([ofWords - CALIBRATION.threshold, ofOutright])),
-  );
-  const isOutright = ofOutright > Math.min(0, ofWords - CALIBRATION.threshold);
-  const worst = isOutright ? worstOutright : worstOf(inWords);
+  const found = examine(text, options);
+  const [ofCharacters, ofLanguage] = [found.inCharacters, found.inLanguage].map(
+    (places) => worstOf(places)?.evidence ?? -Infinity,
+  ) as [number, number];
+  const ofWords = excessOf(found);
+  const score = chanceFrom(logSumExp([ofWords, ofCharacters, ofLanguage]));
+  // Odd characters come first, as the writer cannot see them.
+  const isInCharacters = ofCharacters > Math.min(0, Math.max(ofWords, ofLanguage));
+  const places = isInCharacters
+    ? found.inCharacters
+    : ofLanguage > ofWords
+      ? found.inLanguage
+      : found.inWords;
+  const worst = worstOf(places);
   if (score <= 0.5 || !worst) return { score, flagged: false };
 
-  const more = (isOutright ? outright : inWords).filter(
-    (other) => other !== worst && other.evidence >= NOTABLE,
-  ).length;
-  const rest = isOutright
+  const more = places.filter((other) => other !== worst && other.evidence >= NOTABLE).length;
+  const rest = isInCharacters
     ? plural(more, 'more place has odd characters', 'more places have odd characters')
     : plural(more, 'more word looks misspelt', 'more words look misspelt');
   const { start, end, reason, replacement } = worst;

@@ -5,21 +5,32 @@ import { neighbouringKeys } from '../../language/keyboard';
 import { chanceOfLetters } from '../../language/letterModel';
 import { sum } from '../../numbers';
 import { casedLike } from '../../text/casing';
+import type { Span } from '../../text/spans';
 import { quoted, type Suspicion } from './suspicion';
-import { type OtherRows, WORD } from './usage';
+import { JARGON_ROWS, type OtherRows, WORD } from './usage';
 
-/** The shares of sound text that are in no list: names and new words, initials, and words built from others. */
-const UNLISTED = { name: 0.02, initials: 0.004, inflected: 0.003, compound: 0.001 };
+/** Weights for the kinds of sound word that are in no list: names and new words, initials, and words built from others. */
+const UNLISTED = { name: 0.02, initials: 0.01, inflected: 0.003, compound: 0.1 };
 /** The share of malformed words that are keys struck at random. */
 const GIBBERISH = 0.05;
 /** What a capital takes from the evidence: in a sentence, and where a word would have one anyway. */
 const NAME_DOUBT = { sure: 8, possible: 2 };
+/** Other languages have runs of letters that English has not. */
+const FOREIGN_DOUBT = 6;
+/** Near a rare name, a word is more often another name than a slip. */
+const RARE_NAME = { below: 2e-6, weight: 0.1 };
+/** The most evidence from a word that could well be a name, however oddly it is spelt. A little more keeps ties apart. */
+const UNSURE = 7.5;
+/** Shorter gibberish could be initials or a booking code. */
+const LONG_GIBBERISH = 8;
+/** How initials divide by length. */
+const INITIALS = [0, 0, 0.2, 0.5, 0.25, 0.05];
 /** The reference counts as if it had this many more words, so that a small one does not vouch too loudly. */
 const PRIOR_WORDS = 5000;
-/** One other row may be a copy with the same slip. */
+/** What a word counts for if just one other row has it. */
 const LONE_ROW = 0.1;
-/** A word in this many other rows is jargon, unless its mend is so much commoner that they are all slips. */
-const JARGON = { rows: 2, slipRate: 0.02 };
+/** A word that several rows share is still a slip if it has under this many for each row of its mend. */
+const SLIP_RATE = 0.02;
 /** A word this common is not worth doubting. */
 const COMMON = 3e-5;
 /** A mend is offered if it has this share of all the ways to explain the word. */
@@ -45,9 +56,9 @@ function chanceIfNew(word: string): number {
       Math.min(frequencyOf(word.slice(0, cut)), 1e-3) * Math.min(frequencyOf(word.slice(cut)), 1e-3);
   return (
     UNLISTED.name * chanceOfLetters(word) +
-    UNLISTED.initials * 26 ** -word.length * ([0, 0, 0.2, 0.5, 0.25, 0.05][word.length] ?? 0) +
+    UNLISTED.initials * 26 ** -word.length * (INITIALS[word.length] ?? 0) +
     UNLISTED.inflected * sum(inflected) +
-    UNLISTED.compound * 100 * compound
+    UNLISTED.compound * compound
   );
 }
 
@@ -65,34 +76,59 @@ function chanceIfGibberish(word: string): number {
 const study = memoised((word) => ({
   sound: frequencyOf(word) + chanceIfNew(word),
   gibberish: GIBBERISH * chanceIfGibberish(word),
-  close: [
-    ...wordsOneSlipFrom(word, (other) => frequencyOf(other) > 0),
-    ...(frequencyOf(word) > 0 ? [] : wordsTwoSlipsFrom(word)),
-  ],
+  close: wordsOneSlipFrom(word, (other) => frequencyOf(other) > 0),
+  further: frequencyOf(word) > 0 ? [] : wordsTwoSlipsFrom(word),
 }));
 
 /** Weighs a slip from each close word, and gibberish, against the word being meant. */
 function weigh(word: string, others: OtherRows, isEnglish: boolean) {
   const rows = others.rowsWith(word);
   const shareOf = (count: number) => count / (others.words + PRIOR_WORDS);
-  const { sound, gibberish, close } = study(word);
+  const { sound, gibberish, close, further } = study(word);
   const jargon =
     others.words > 0 && frequencyOf(word) === 0
-      ? wordsOneSlipFrom(word, (other) => others.rowsWith(other) >= JARGON.rows && frequencyOf(other) === 0)
+      ? wordsOneSlipFrom(word, (other) => others.rowsWith(other) >= JARGON_ROWS && frequencyOf(other) === 0)
       : [];
   const mends = new Map<string, number>();
-  for (const { word: mend, chance } of isEnglish ? [...close, ...jargon] : []) {
-    const frequency = Math.max(frequencyOf(mend), shareOf(Math.max(others.rowsWith(mend) - 1, 0)));
+  for (const { word: mend, chance } of isEnglish ? [...close, ...jargon, ...further] : []) {
+    const isRareName = frequencyOf(mend) < RARE_NAME.below && !everydayWords().has(mend);
+    const frequency = Math.max(
+      frequencyOf(mend) * (isRareName ? RARE_NAME.weight : 1),
+      shareOf(Math.max(others.rowsWith(mend) - 1, 0)),
+    );
     mends.set(mend, (mends.get(mend) ?? 0) + chance * frequency);
   }
   const [[mend, best] = ['', 0]] = [...mends].sort(([, a], [, b]) => b - a);
-  if (rows >= JARGON.rows && rows > JARGON.slipRate * others.rowsWith(mend)) return undefined;
+  if (rows >= JARGON_ROWS && rows > SLIP_RATE * others.rowsWith(mend)) return undefined;
   const malformed = sum([...mends.values()]) + gibberish;
+  const evidence = Math.log(malformed / (sound + shareOf(rows === 1 ? LONE_ROW : rows)));
+  const isSure =
+    best > gibberish
+      ? everydayWords().has(mend) && close.some((other) => other.word === mend)
+      : word.length >= LONG_GIBBERISH || !isEnglish;
   return {
-    evidence: Math.log(malformed / (sound + shareOf(rows === 1 ? LONE_ROW : rows))),
+    evidence: isSure ? evidence : Math.min(evidence, UNSURE + evidence / 20),
     mend: best > gibberish ? mend : undefined,
     isConfident: best > CONFIDENT * malformed && !everydayWords().has(word),
   };
+}
+
+/** "sooo" and "hahah" are meant. */
+function isDrawnOut(word: string, isEnglish: boolean): boolean {
+  const shortened = ['$1', '$1$1'].map((kept) => word.replace(/(.)\1{2,}/g, kept));
+  return (
+    /^[ae]?(?:h+[ae]+){2,}h?$/.test(word) ||
+    shortened.some((short) => short !== word && (!isEnglish || frequencyOf(short) > RARE_NAME.below))
+  );
+}
+
+/** A capital shows a name best where the sentence did not need one, or the next word has one too. */
+function doubtFromCapital(prose: string, { start, end }: Span, hasLowerCase: boolean): number {
+  if (/[a-z]/.test(prose.charAt(start))) return 0;
+  const startsSentence = /(?:^|[.!?:\n])[\s"'“‘(]*$/.test(prose.slice(Math.max(start - 8, 0), start));
+  const hasMoreCapitals =
+    /[A-Z]/.test(prose.charAt(start + 1)) || /^ [A-Z][a-z]/.test(prose.slice(end, end + 3));
+  return hasLowerCase && (!startsSentence || hasMoreCapitals) ? NAME_DOUBT.sure : NAME_DOUBT.possible;
 }
 
 /** Each doubtful word once. In a text that is not English, only gibberish can be told. */
@@ -104,29 +140,21 @@ export function misspellings(prose: string, others: OtherRows, isEnglish: boolea
     const word = written.toLowerCase().slice(0, MAX_LENGTH);
     const end = start + written.length;
     if (frequencyOf(word) > COMMON || seen.has(word) || seen.size >= MAX_DOUBTED) return [];
-    // Mixed case is a brand or an identifier, and a letter three times over is for emphasis.
-    if (
-      !/^(?:[A-Z]?[a-z]{2,}|[A-Z]{2,})$/.test(written) ||
-      (/(.)\1\1/.test(word) &&
-        frequencyOf(word.replace(/(.)\1{2,}/g, '$1')) + frequencyOf(word.replace(/(.)\1{2,}/g, '$1$1')) >
-          COMMON / 10)
-    )
+    // A long everyday word is seldom a slip for another.
+    if (word.length > 5 && everydayWords().has(word)) return [];
+    // Mixed case is a brand or an identifier, and "hasn" is half of a word.
+    if (!/^(?:[A-Z]?[a-z]{2,}|[A-Z]{2,})$/.test(written) || /^['’]t\b/i.test(prose.slice(end, end + 3)))
       return [];
-    if (/^['’]t\b/i.test(prose.slice(end, end + 3))) return [];
     seen.add(word);
-    const weighed = weigh(word, others, isEnglish);
+    const weighed = isDrawnOut(word, isEnglish) ? undefined : weigh(word, others, isEnglish);
     if (!weighed) return [];
 
-    const startsSentence = /(?:^|[.!?:\n])[\s"'“‘(]*$/.test(prose.slice(Math.max(start - 8, 0), start));
-    const isName =
-      hasLowerCase &&
-      (!startsSentence || /^[A-Z]{2}/.test(written) || /^ [A-Z][a-z]/.test(prose.slice(end, end + 3)));
-    const doubt = /^[a-z]/.test(written) ? 0 : isName ? NAME_DOUBT.sure : NAME_DOUBT.possible;
+    const doubt = doubtFromCapital(prose, { start, end }, hasLowerCase);
     const mend = weighed.mend && casedLike(written, weighed.mend);
     return {
       start,
       end,
-      evidence: weighed.evidence - doubt - (isEnglish ? 0 : NAME_DOUBT.sure),
+      evidence: weighed.evidence - doubt - (isEnglish ? 0 : FOREIGN_DOUBT),
       reason: `${quoted(written)} looks like ${mend ? `a misspelling of ${quoted(mend)}` : 'gibberish'}.`,
       ...(weighed.isConfident && { replacement: mend }),
     };

@@ -17,7 +17,9 @@ const AT_WORK = new RegExp(
   [
     /^\ufeff/u,
     /\u{1f3f4}[\u{e0061}-\u{e007a}]{4,6}\u{e007f}/u, // the flags of regions
-    /(?<=\p{Emoji}|\p{So})(?:[\ufe0e\ufe0f]\u200d?|\u200d)/u,
+    /(?<=\p{Extended_Pictographic}|\p{Emoji_Modifier}|\p{So})(?:\p{Variation_Selector}|\u200d){1,3}/u,
+    /(?<=[\d#*])\ufe0f/u, // keycaps
+
     /(?<=\p{sc=Han})\p{Variation_Selector}/u,
   ]
     .map(({ source }) => source)
@@ -28,7 +30,7 @@ const AT_WORK = new RegExp(
   'gu',
 );
 /** Between words, copying from a web page or a chat leaves these behind. */
-const LEFTOVERS = /^[\u200e\u200f\u202a-\u202c\u2066-\u2069\ufe0f]{1,3}$/u;
+const LEFTOVERS = /^(?:[\u200e\u200f\u202a-\u202c\u2066-\u2069]|\ufe0f){1,3}$/u;
 
 /** A place for each word that has any, so that one fix cleans the word. */
 export function invisibles(text: string): Suspicion[] {
@@ -79,7 +81,7 @@ export function lookAlikes(prose: string, isLatinText: boolean): Suspicion[] {
         replacement,
       };
     }
-    const odd = word.match(/[^\0-\u024f\u0300-\u036f\u1e00-\u1eff]/gu) ?? [];
+    const odd = word.match(/[^\0-\u024f\u1e00-\u1eff\p{M}]/gu) ?? [];
     const double = odd.find((letter) => latinDoubleOf(letter) !== letter);
     if (!double) return [];
     const replacement = word.replace(/[^\0-\u024f]/gu, latinDoubleOf);
@@ -102,11 +104,11 @@ export function lookAlikes(prose: string, isLatinText: boolean): Suspicion[] {
 /** What Windows-1252 shows for the bytes 80 to 9F. */
 const HIGH_BYTES = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
 const TAIL = `[\\x80-\\xbf${HIGH_BYTES}]`;
-const MISREAD = new RegExp(`(?:[Â-ß]${TAIL}|[à-ï]${TAIL}{2}|ð${TAIL}{3})+|â€|ðŸ|\ufffd+`, 'g');
+const MISREAD = new RegExp(`(?:[Â-ß]${TAIL}|[à-ï]${TAIL}{2}|ð${TAIL}{3})+|â€|ðŸ|\ufffd+|[\\x80-\\x9f]`, 'g');
 /** Sound text has pairs such as "ß“", so one sequence alone must start as the usual ones do. */
-const TELLING = /^(?:[ÂÃâïð\ufffd]|[ÄÅ][^’”“»…\xa0]|..[Â-ð]|...[Â-ð])/;
+const TELLING = /^(?:[ÂÃâïð\ufffd\x80-\x9f]|[ÄÅ][^’”“»…\xa0]|..[Â-ð]|...[Â-ð])/;
 
-/** UTF-8 that was read as Windows-1252, and characters that a decoder gave up on. */
+/** UTF-8 read as Windows-1252, Windows-1252 read as Latin-1, and characters that a decoder gave up on. */
 export function mojibake(text: string): Suspicion[] {
   return Array.from(text.matchAll(MISREAD)).flatMap(({ 0: garbled, index }) => {
     if (!TELLING.test(garbled)) return [];
@@ -117,6 +119,12 @@ export function mojibake(text: string): Suspicion[] {
         evidence: EVIDENCE.likely,
         reason: 'U+FFFD stands where a character was lost in decoding.',
       };
+    if (garbled.length === 1) {
+      const replacement = HIGH_BYTES.charAt(garbled.charCodeAt(0) - 0x80);
+      const isPrintable = replacement !== garbled;
+      const reason = `The invisible ${codePointOf(garbled)} looks like ${isPrintable ? quoted(replacement) : 'a byte'} read in the wrong encoding.`;
+      return { ...place, evidence: EVIDENCE.likely, reason, ...(isPrintable && { replacement }) };
+    }
     const bytes = Array.from(garbled, (shown) =>
       HIGH_BYTES.includes(shown) ? 0x80 + HIGH_BYTES.indexOf(shown) : shown.charCodeAt(0),
     );

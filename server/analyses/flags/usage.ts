@@ -3,15 +3,29 @@ import { languageOf } from './languageOf';
 /** Runs of letters. An apostrophe ends one, so "Orla's" vouches for "Orla". */
 export const WORD = /\p{L}[\p{L}\p{M}]*/gu;
 
+/** A word in this many other rows is the reference's own. One row may be a copy with the same slip. */
+export const JARGON_ROWS = 2;
+
 /** In lower case. Unlike `wordsOf`, it does not cut up scripts without spaces, and is many times faster. */
 export function plainWordsOf(text: string): string[] {
   return text.toLowerCase().match(WORD) ?? [];
+}
+
+/** Jargon may mix letters with digits, as "k8s" does, so such a word counts whole as well. */
+function termsOf(text: string, words: ReadonlySet<string>): ReadonlySet<string> {
+  const mixed = text.toLowerCase().match(/\b(?:[a-z]+\d|\d+[a-z])[a-z\d]*/g);
+  return mixed ? new Set([...words, ...mixed]) : words;
 }
 
 function tally(counts: Map<string, number>, key: string, change: number): void {
   const count = (counts.get(key) ?? 0) + change;
   if (count > 0) counts.set(key, count);
   else counts.delete(key);
+}
+
+function tallyLanguage(counts: Map<string, number>, words: ReadonlySet<string>, change: number): void {
+  const { language, isClear } = languageOf(words);
+  if (language && isClear) tally(counts, language, change);
 }
 
 /** The words and languages that the texts of a reference use. */
@@ -30,7 +44,7 @@ export class Usage {
     return this.wordCount;
   }
 
-  /** How many texts are in each language. Those too short to tell are left out. */
+  /** How many texts are in each language. Those too short or too mixed to tell are left out. */
   get languages(): ReadonlyMap<string, number> {
     return this.rowsByLanguage;
   }
@@ -51,11 +65,11 @@ export class Usage {
 
   private count(text: string, change: 1 | -1): void {
     const words = new Set(plainWordsOf(text));
-    for (const word of words) tally(this.rowsByWord, word, change);
-    const { language } = languageOf(words);
-    if (language) tally(this.rowsByLanguage, language, change);
+    const terms = termsOf(text, words);
+    for (const word of terms) tally(this.rowsByWord, word, change);
+    tallyLanguage(this.rowsByLanguage, words, change);
     this.rowCount += change;
-    this.wordCount += change * words.size;
+    this.wordCount += change * terms.size;
   }
 }
 
@@ -68,10 +82,10 @@ export interface OtherRows {
 
 export function otherRows(text: string, usage = new Usage(), isInUsage = false): OtherRows {
   if (!isInUsage) return usage;
-  const own = new Set(plainWordsOf(text));
+  const words = new Set(plainWordsOf(text));
+  const own = termsOf(text, words);
   const languages = new Map(usage.languages);
-  const { language } = languageOf(own);
-  if (language) tally(languages, language, -1);
+  tallyLanguage(languages, words, -1);
   return {
     words: Math.max(usage.words - own.size, 0),
     languages,

@@ -6,9 +6,9 @@ import type { OtherRows } from './usage';
 /** Fewer rows do not show what a file's language is. */
 const MIN_ROWS = 5;
 /** A language belongs if it has this many rows for each in the commonest. */
-const MIN_SHARE = 1 / 8;
+const MIN_SHARE = 1 / 6;
 /** A name or a quotation can win this many votes. */
-const DOUBT = 2.5;
+const DOUBT = 2;
 /** Unlisted words alone may as well be names or misspellings. */
 const UNNAMED_DOUBT = 5;
 
@@ -23,14 +23,14 @@ export function usualLanguages({ languages }: OtherRows): string[] {
 
 export function wrongLanguage(
   text: string,
-  { language, votes }: LanguageGuess,
+  { language, votes, isClear }: LanguageGuess,
   usual: string[],
 ): Suspicion[] {
   const [commonest] = usual;
-  if (!language || !commonest || usual.includes(language)) return [];
+  if (!language || !isClear || !commonest || usual.includes(language)) return [];
   const votesFor = (code: string) => votes.get(code) ?? 0;
   // A few words of the file's language are enough to show that the rest is borrowed.
-  const lead = votesFor(language) - 2 * peak(usual.map(votesFor));
+  const lead = votesFor(language) - 1.5 * peak(usual.map(votesFor));
   return [
     {
       start: text.length - text.trimStart().length,
