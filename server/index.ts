@@ -11,7 +11,7 @@ export type { Flip } from './attack/driver';
 export { type DataSet, type Example, locate, looseExample, parseDataSet } from './documents/dataSet';
 export { readDataSet } from './documents/file';
 export { streamRows } from './documents/stream';
-export { insertRow, replaceText } from './documents/writeBack';
+export { insertRow, replaceLabel, replaceText } from './documents/writeBack';
 export { FlipwordError } from './errors';
 export { judge, type Judgement } from './language/judge/judge';
 export { Language } from './language/language';

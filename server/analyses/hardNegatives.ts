@@ -64,13 +64,16 @@ export async function hardNegativesOfLabel(
     .map((pair) => ({ ...neighbourOf(corpus, pair), nearestTo: pair.nearestTo }));
 }
 
+export function hasNegatives(corpus: Corpus): boolean {
+  return corpus.labels.length > 1 && !corpus.hasLabelLists;
+}
+
 async function labelledIndex(corpus: Corpus, scheduling: Scheduling) {
-  const labels = [...new Set(Array.from(corpus.distinct.values()).flatMap(({ label }) => label ?? []))];
-  if (labels.length < 2)
+  if (!hasNegatives(corpus))
     throw badInput(
-      `Hard negatives need rows of two labels or more, and ${corpus.rows.name} has ${labels.length}.`,
+      `Hard negatives need one label a row, and two or more in all. Check the label column of ${corpus.rows.name}.`,
     );
-  return { index: await corpus.index(scheduling), labels };
+  return { index: await corpus.index(scheduling), labels: corpus.labels };
 }
 
 function differsFrom(label?: string): (entry: Entry) => boolean {

@@ -1,17 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import type { FlagName } from '../analyses/flags/flags';
+import { chunked } from '../collections';
 import { NoText } from '../documents/columns';
 import { FlipwordError, messageOf } from '../errors';
-import { Priority } from '../models/model';
+import { Priority, type Scheduling } from '../models/model';
 import { plural } from '../numbers';
 import { Step } from '../workspace/rowCheck';
 import { checkRows, inTurn } from './checkRows';
+import { Corpora } from './corpora';
 import type { DataFile } from './dataFile';
+import { FlagGroup, RowFlagger } from './flagRows';
 import type { Obstacle } from './protocol';
 import { Publisher } from './publisher';
 import { RowResults } from './rowResults';
 import type { Services } from './services';
-import type { Snapshot } from './snapshot';
+import type { Row, Snapshot } from './snapshot';
 
 export const DEBOUNCE_MS = 200;
 /** The file is read in the last of that time, so that the model can start as it ends. */
@@ -22,6 +26,10 @@ const MAX_EDITED_ROWS = 4;
 const MAX_ROWS_IN_VIEW = 100;
 /** `slow`: while a model opens or an edited row is checked, which is mostly over sooner. */
 const PUBLISH_MS = { inView: 150, slow: 500, scanning: 1000 };
+/** In a large file, bringing the index up to date holds the server up, so it waits until the typing has stopped. */
+const LARGE_FILE_REST_MS = 1000;
+/** A scan flags and attacks rows in rounds, so that a report that is stopped early has some of each. */
+const ROWS_A_ROUND = 100;
 /** A server that is down is not tried again at every keystroke. */
 const RETRY_MS = 30_000;
 
@@ -29,6 +37,8 @@ const RETRY_MS = 30_000;
 export class Checker {
   readonly results = new RowResults();
   readonly publisher: Publisher;
+  readonly corpora: Corpora;
+  readonly flagger: RowFlagger;
   isBusy = false;
   isScanning = false;
   obstacle?: Obstacle;
@@ -42,6 +52,8 @@ export class Checker {
     private readonly services: Services,
   ) {
     this.publisher = new Publisher(this, services);
+    this.corpora = new Corpora(file.live.uri, services, file);
+    this.flagger = new RowFlagger(this.results, this.corpora, services.registry);
   }
 
   /** After an edit or a scroll. */
@@ -115,7 +127,7 @@ export class Checker {
     const { background, registry, language } = this.services;
     const settings = this.services.settings.diagnostics;
     const { file, results } = this;
-    const { source, options } = file.bound();
+    const { source, options, reference } = file.bound();
     this.isBound = source !== undefined;
     const snapshot = source && file.snapshot();
     this.obstacle = source && background.obstacleTo(source, this.isScanning);
@@ -140,7 +152,13 @@ export class Checker {
     const examiner = await file.examinerFor(await registry.open(source, snapshot.examples()), snapshot);
     signal.throwIfAborted();
     const isRewording = settings.severity['wording-flip'] !== 'off' && language.isOnDisk();
-    results.rebase({ source, examiner, settings, language: isRewording ? language : undefined });
+    results.rebase({
+      source,
+      examiner,
+      settings,
+      language: isRewording ? language : undefined,
+      reference: reference?.file,
+    });
     // Findings would be noise if the model was made for other data.
     return examiner.labels.isMismatch ? undefined : snapshot;
   }
@@ -168,17 +186,37 @@ export class Checker {
     await checkRows(results, inView, Step.slips, { ...visible, signal });
     results.forgetAllBut(snapshot.examples, snapshot.rowCount);
     await services.background.whenFree(async (stop) => {
-      await checkRows(results, inView, Step.wording, { ...visible, signal: stop });
-      await checkRows(results, inView, Step.rareFlips, { ...visible, signal: stop });
-      if (!this.isScanning) return;
-      const rest = {
-        priority: Priority.background,
-        onProgress: publishingWithin(PUBLISH_MS.scanning),
-        signal: stop,
-      };
-      await checkRows(results, snapshot.rows(), Step.answer, rest);
-      await checkRows(results, inTurn(snapshot.rows()), Step.rareFlips, rest);
-      services.log.info(`${file.live.uri}: checked ${plural(snapshot.rowCount, 'row')}.`);
+      const inTheView = { ...visible, signal: stop };
+      // An edit anywhere may have made a raised flag untrue, or moved the lines that it names.
+      const flagged = snapshot
+        .rows()
+        .filter(({ example }) => results.of(example)?.findings.some(({ flag }) => flag));
+      if (this.corpora.isLarge) await sleep(LARGE_FILE_REST_MS, undefined, { signal: stop });
+      await this.flag([...inView, ...flagged], FlagGroup.quick, inTheView);
+      await this.flag([...inView, ...flagged], FlagGroup.compared, inTheView);
+      await checkRows(results, inView, Step.wording, inTheView);
+      await this.flag(inView, FlagGroup.slow, inTheView);
+      await checkRows(results, inView, Step.rareFlips, inTheView);
+      if (this.isScanning) await this.checkAll(snapshot, stop);
     }, signal);
+  }
+
+  private async checkAll(snapshot: Snapshot, signal: AbortSignal): Promise<void> {
+    const onProgress = () => {
+      if (!signal.aborted) this.publisher.soon(PUBLISH_MS.scanning);
+    };
+    const rest = { priority: Priority.background, onProgress, signal };
+    await checkRows(this.results, snapshot.rows(), Step.answer, rest);
+    await this.flag(snapshot.rows(), [...FlagGroup.quick, ...FlagGroup.compared], rest);
+    for (const rows of chunked(inTurn(snapshot.rows()), ROWS_A_ROUND)) {
+      await this.flag(rows, FlagGroup.slow, rest);
+      await checkRows(this.results, rows, Step.rareFlips, rest);
+    }
+    this.services.log.info(`${this.file.live.uri}: checked ${plural(snapshot.rowCount, 'row')}.`);
+  }
+
+  private flag(rows: Row[], group: readonly FlagName[], options: Scheduling & { onProgress: () => void }) {
+    const examples = [...new Set(rows.map(({ example }) => example))];
+    return this.flagger.flag(examples, group, { ...options, isAskedFor: this.isScanning });
   }
 }

@@ -7,7 +7,7 @@ import type { Code } from '../workspace/codes';
 import { ignoring, type RowFinding } from '../workspace/findings';
 import type { Checker } from './checker';
 import { SOURCE } from './diagnostics';
-import { originOf } from './fixes';
+import { originOf, remediesFor } from './fixes';
 import { Commands, type Fix, type FixParams, plainTitle } from './protocol';
 import { rareFlipsOf } from './rowResults';
 import { locateIn, type Row } from './snapshot';
@@ -57,12 +57,15 @@ export function codeActionsAt(checker: Checker, { range, context }: CodeActionPa
       ),
     ];
   };
-  const findingFixes = ({ code, flip, ignoredBy }: RowFinding) => {
+  const findingFixes = ({ code, flip, flag, ignoredBy }: RowFinding) => {
     if (ignoredBy)
       return [fixing(`Stop ignoring this finding (${code})`, { kind: 'heed', entry: ignoredBy })];
     const expected = examiner.expected(row.example);
     return [
       ...(flip ? flipFixes(flip, code) : []),
+      ...(flag && !viewedFormat(uri) ? remediesFor(row.example, flag) : []).map(({ title, fix }) =>
+        fixing(title, fix, code),
+      ),
       ...(code === 'wrong-prediction' && expected !== undefined
         ? [fixing('Save as a regression case', { kind: 'saveCase', text: row.example.text, expected }, code)]
         : []),

@@ -1,7 +1,9 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { Example } from '../documents/dataSet';
-import { insertRow } from '../documents/writeBack';
+import type { RowFlag } from '../analyses/flags/flags';
+import type { Change } from '../documents/cells';
+import type { DataSet, Example } from '../documents/dataSet';
+import { insertRow, replaceLabel, replaceText } from '../documents/writeBack';
 import { badInput } from '../errors';
 import { hashOf } from '../installation';
 import { inputOf } from '../models/model';
@@ -15,7 +17,14 @@ import { CASES_NAME, CONFIG_NAME } from '../workspace/fileNames';
 import { rangeOf } from '../workspace/findings';
 import { shortName } from '../text/excerpts';
 import { ProjectEdits } from './projectEdits';
-import { type FixOrigin, type FixParams, FixRequest, type FixResult, UndoRequest } from './protocol';
+import {
+  type FixOrigin,
+  type FixParams,
+  FixRequest,
+  type FixResult,
+  type Remedy,
+  UndoRequest,
+} from './protocol';
 import { answering } from './requests';
 import type { Services } from './services';
 import { numberOf, type Row, spanOf } from './snapshot';
@@ -37,6 +46,25 @@ export function originOf(uri: string, { example, piece }: Pick<Row, 'example'> &
 
 function writtenFor({ example: { span }, piece }: Row): string {
   return hashOf(piece.dataSet.source.slice(span.start, span.end));
+}
+
+/** What would mend the row that raised a flag. */
+export function remediesFor(
+  { text, field }: Pick<Example, 'text' | 'field'>,
+  { span, replacement, likelyLabel }: RowFlag,
+): Remedy[] {
+  const remedies: Remedy[] = [];
+  if (span && replacement !== undefined) {
+    const title = replacement ? `Change to "${shortName(replacement)}"` : 'Remove it';
+    const edit = { ...span, field, replacement, kind: 'mend' };
+    if (variantOf(text, [edit]).text.trim()) remedies.push({ title, fix: { kind: 'mend', edits: [edit] } });
+  }
+  if (likelyLabel !== undefined)
+    remedies.push({
+      title: `Change the label to ${shortName(likelyLabel)}`,
+      fix: { kind: 'relabel', label: likelyLabel },
+    });
+  return remedies;
 }
 
 /** Whether the model reads the same for `row` as for `example` with `text` in it. */
@@ -66,14 +94,14 @@ export function handleFixes(services: Services): void {
     return { file, snapshot, found };
   };
 
-  const addRow = async (origin: FixOrigin, variantEdits: Edit[]): Promise<FixResult> => {
+  /** The change is tried out on the whole file. */
+  const changeRow = async (
+    origin: FixOrigin,
+    message: string,
+    changeOf: (dataSet: DataSet, example: Example) => Change,
+  ): Promise<FixResult> => {
     const { file, snapshot, found } = rowOf(origin);
     const { live } = file;
-    const { example } = origin;
-    const variant = variantOf(example.text, variantEdits).text;
-    if (snapshot.examples().some((other) => readsAs(other, variant, example)))
-      return { message: 'That variant is in the file already.' };
-    // The change is tried out on the whole file.
     const { dataSet } = snapshot.whole();
     const { start } = spanOf(found);
     const same = dataSet.examples.find(
@@ -81,20 +109,37 @@ export function handleFixes(services: Services): void {
     );
     if (!same) throw badInput(STALE);
     const { row, span, record } = same;
-    const change = insertRow(dataSet, { ...example, row, span, record }, { edits: variantEdits });
+    const change = changeOf(dataSet, { ...origin.example, row, span, record });
     const textEdit = { range: rangeOf(live, change), newText: change.replacement };
     const { applied } = await connection.workspace.applyEdit({
-      label: 'Add the variant as a row',
+      label: message,
       edit: {
         documentChanges: [{ textDocument: { uri: live.uri, version: live.version }, edits: [textEdit] }],
       },
     });
-    if (!applied) throw badInput('The file changed meanwhile, or is read-only, so nothing was added.');
-    return { message: 'Added the variant as the next row.' };
+    if (!applied) throw badInput('The file changed meanwhile, or is read-only, so nothing was done.');
+    return { message };
+  };
+
+  const addRow = (origin: FixOrigin, edits: Edit[]) => {
+    const variant = variantOf(origin.example.text, edits).text;
+    if (
+      rowOf(origin)
+        .snapshot.examples()
+        .some((other) => readsAs(other, variant, origin.example))
+    )
+      return { message: 'That variant is in the file already.' };
+    return changeRow(origin, 'Added the variant as the next row.', (dataSet, row) =>
+      insertRow(dataSet, row, { edits }),
+    );
   };
 
   const fix = ({ origin, fix }: FixParams): FixResult | Promise<FixResult> => {
     if (fix.kind === 'addRow') return addRow(origin, fix.edits);
+    if (fix.kind === 'mend')
+      return changeRow(origin, 'Changed the text.', (dataSet, row) => replaceText(dataSet, row, fix));
+    if (fix.kind === 'relabel')
+      return changeRow(origin, 'Changed the label.', (dataSet, row) => replaceLabel(dataSet, row, fix.label));
     if (origin.row !== undefined) rowOf(origin);
     const { example } = origin;
     const file = fileOf(origin.uri);

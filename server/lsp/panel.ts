@@ -10,6 +10,7 @@ import { isExternal, type ModelSource } from '../models/source';
 import { Examiner } from '../workspace/examiner';
 import { withTopScores } from '../workspace/rowCheck';
 import { subjectKey } from '../models/storedResults';
+import { Corpora } from './corpora';
 import { originOf } from './fixes';
 import { attackForPanel } from './panelAttack';
 import {
@@ -53,7 +54,7 @@ export function handlePanel(services: Services): void {
     const { origin } = shown;
     const { uri, example } = origin;
     const bound = bindings.of(uri);
-    const { source, reference } = bound;
+    const { source } = bound;
     if (!source) return 'needsModel';
     const second = compareWith === undefined ? undefined : bindings.modelFor(uri, compareWith);
     const key = JSON.stringify([shown.place, subjectKey(example), example.label, bound, compareWith]);
@@ -76,14 +77,14 @@ export function handlePanel(services: Services): void {
     last?.attack.abort();
     const checker = checkers.get(uri);
     const attacking = attackForPanel({
-      ...{ ...choices, registry, language, example, reference },
+      ...{ ...choices, registry, language, example },
+      corpora: checker?.corpora ?? new Corpora(uri, services),
       heading: {
         ...shown,
         model: source.name,
         canAddRow: origin.row !== undefined && !viewedFormat(uri),
         canSave: document !== uri,
       },
-      examples: () => checker?.file.readable()?.examples() ?? [],
       async open() {
         const examiner = await examinerOf(uri, source, true);
         // The model may just have been downloaded or retrained.

@@ -1,45 +1,37 @@
-import path from 'node:path';
-import { MIN_REFERENCE_TEXTS, outOfDistribution, referenceFor } from '../analyses/outOfDistribution';
+import { TEXT_FLAGS } from '../analyses/flags/flags';
 import { RECIPES } from '../attack/recipes';
-import type { Example } from '../documents/dataSet';
-import { readDataSet } from '../documents/file';
 import { isCancellation, messageOf } from '../errors';
 import type { Language } from '../language/language';
 import { partnerOf, Priority } from '../models/model';
 import { predictionOf } from '../models/prediction';
-import type { ModelRegistry } from '../models/registry';
 import type { Examiner } from '../workspace/examiner';
 import { describeLeftOut, describeUnread } from '../workspace/findings';
 import { withTopScores } from '../workspace/rowCheck';
-import type { Bound } from './bindings';
-import type { Comparison, Distribution, HelperDownload, PanelChoices, PanelState } from './panelState';
+import { flagsOnDisk } from './flagRows';
+import { comparedIn, downloadFlagModels, type FlagRequest, flagsForPanel } from './panelFlags';
+import type { Comparison, HelperDownload, PanelChoices, PanelState } from './panelState';
 
 const VARIANTS_SHOWN = 8;
 
-export interface PanelAttack extends Omit<PanelChoices, 'compareWith'> {
-  registry: ModelRegistry;
+export interface PanelAttack extends Omit<PanelChoices, 'compareWith'>, FlagRequest {
   language: Language;
-  example: Example;
   heading: Pick<PanelState, 'place' | 'origin' | 'model' | 'canAddRow' | 'canSave'>;
-  /** All the rows of its file. */
-  examples: () => Example[];
-  reference: Bound['reference'];
   download?: HelperDownload;
   open: () => Promise<Examiner>;
   second?: { name: string; open: () => Promise<Examiner> };
   show: (state: PanelState) => void;
-  signal: AbortSignal;
 }
 
 /** Fills the panel for one example: its prediction, then its variants, then the slower analyses. */
 export async function attackForPanel(request: PanelAttack): Promise<void> {
-  const { language, example, recipe = 'default', second, signal } = request;
+  const { registry, language, example, recipe = 'default', isEvading = false, second, signal } = request;
   let state: PanelState = {
     ...request.heading,
     status: 'running',
     partner: partnerOf(example),
     recipes: RECIPES.map(({ name, summary }) => ({ name, summary })),
     recipe,
+    isEvading,
     targets: [],
     notices: [],
     variants: [],
@@ -89,7 +81,9 @@ export async function attackForPanel(request: PanelAttack): Promise<void> {
         if (!isCancellation(error)) throw error;
       });
     }
-    const { outcome, queries, variants, leftOut } = await examiner.attack(example, {
+    if (request.download === 'downloadFlagModels') await downloadFlagModels(registry);
+    const attacked = isEvading ? await guarded(examiner, request) : examiner;
+    const { outcome, queries, caught, refusal, variants, leftOut } = await attacked.attack(example, {
       ...{ ...urgent, recipe, target, variants: VARIANTS_SHOWN },
       language: language.isOnDisk() ? language : undefined,
       onFlips: (flips) => {
@@ -97,7 +91,7 @@ export async function attackForPanel(request: PanelAttack): Promise<void> {
       },
     });
     update({
-      result: { outcome, queries },
+      result: { outcome, queries, caught, refusal },
       variants: variants.map(withTopScores),
       leftOut: leftOut && {
         message: describeLeftOut(leftOut),
@@ -117,37 +111,15 @@ export async function attackForPanel(request: PanelAttack): Promise<void> {
       sensitivity: { ...sensitivity, slips: { ...slips, flipped: slips.flipped.map(withTopScores) } },
     });
     await compare(async (other) => ({ flipRate: (await other.typos(example, urgent)).flipRate }));
-    update({ distribution: await distributionOf(request), status: 'done' });
+    update({ flags: await flagsForPanel(request, examiner, state.canAddRow), status: 'done' });
   } catch (error) {
     update({ status: 'stopped', ...(!isCancellation(error) && { error: messageOf(error) }) });
   }
 }
 
-async function distributionOf(request: PanelAttack): Promise<Distribution> {
-  const { registry, example, reference, download, signal } = request;
-  try {
-    const examples = reference
-      ? (await readDataSet(reference.file, reference.columns)).examples
-      : request.examples();
-    const texts = referenceFor(
-      example.partOf ?? example.text,
-      examples.map(({ text }) => text),
-    );
-    if (!texts) {
-      return {
-        kind: 'unavailable',
-        reason: `This needs a data file with ${MIN_REFERENCE_TEXTS} other rows to compare with.`,
-      };
-    }
-    if (download !== 'downloadSentenceModel' && !registry.isSentenceModelOnDisk())
-      return { kind: 'needsDownload' };
-    const model = await registry.openSentenceModel();
-    const measure = await outOfDistribution(model, example.text, texts, { signal });
-    return { kind: 'measured', ...measure, reference: reference && path.basename(reference.file) };
-  } catch (error) {
-    signal.throwIfAborted();
-    return isCancellation(error)
-      ? { kind: 'needsDownload' }
-      : { kind: 'unavailable', reason: messageOf(error) };
-  }
+/** Behind the flags that need no download. The panel says which are missing. */
+async function guarded(examiner: Examiner, { registry, corpora }: FlagRequest): Promise<Examiner> {
+  const { own, reference } = await comparedIn(corpora);
+  const only = TEXT_FLAGS.filter((name) => flagsOnDisk(registry).includes(name));
+  return examiner.guarded({ registry, own, reference, only });
 }

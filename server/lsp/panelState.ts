@@ -1,16 +1,25 @@
-import type { OutOfDistribution } from '../analyses/outOfDistribution';
+import type { Neighbour } from '../analyses/corpus/neighbours';
+import type { FlagName, RowFlag } from '../analyses/flags/flags';
 import type { TypoSensitivity } from '../analyses/typoSensitivity';
 import type { Importance } from '../analyses/wordImportance';
 import type { AttackResult } from '../attack/attack';
 import type { Flip } from '../attack/driver';
 import type { Prediction } from '../models/prediction';
 import type { Verdict } from '../workspace/examiner';
-import type { FixOrigin, FixParams, Obstacle } from './protocol';
+import type { FixOrigin, FixParams, Obstacle, Remedy } from './protocol';
 
-export type Distribution =
-  | ({ kind: 'measured'; reference?: string } & OutOfDistribution)
-  | { kind: 'needsDownload' }
-  | { kind: 'unavailable'; reason: string };
+export interface PanelFlags {
+  /** Those that have a meaning for the text and could be worked out. */
+  flags: (RowFlag & { name: FlagName; remedies: Remedy[] })[];
+  /** The nearest rows of other labels. */
+  negatives: Neighbour[];
+  /** The name of the file that it was compared with, if that is another. */
+  reference?: string;
+  falseAlarmRate: number;
+  /** Why some are missing. */
+  notice?: string;
+  needsDownload: boolean;
+}
 
 /** What the user has set in the panel. It outlasts one attack. */
 export interface PanelChoices {
@@ -19,6 +28,7 @@ export interface PanelChoices {
   target?: string;
   /** A second model, as it would be written in flipword.json. */
   compareWith?: string;
+  isEvading?: boolean;
 }
 
 /** How the second model does on the same text. */
@@ -50,12 +60,14 @@ export interface PanelState {
   variants: Flip[];
   searchPrecision?: string;
   verdict?: Verdict;
-  result?: Pick<AttackResult, 'outcome' | 'queries'>;
+  result?: Pick<AttackResult, 'outcome' | 'queries' | 'caught' | 'refusal'>;
   /** The kinds of edit that were not tried, in words. */
   leftOut?: { message: string; needsDownload: boolean };
   sensitivity?: TypoSensitivity;
   importance?: Importance[];
-  distribution?: Distribution;
+  flags?: PanelFlags;
+  /** Whether only flips that no flag catches count. */
+  isEvading: boolean;
   comparison?: Comparison;
   error?: string;
 }
@@ -70,7 +82,7 @@ export interface PanelView {
   scratch?: { text: string; answers: Prediction[]; error?: string };
 }
 
-export type HelperDownload = 'downloadSentenceModel' | 'downloadWordingModels';
+export type HelperDownload = 'downloadFlagModels' | 'downloadWordingModels';
 
 /** What the panel asks of the extension. */
 export type PanelAction =

@@ -124,9 +124,17 @@ export interface FixOrigin {
 }
 export type Fix =
   | { kind: 'addRow'; edits: Edit[] }
+  | { kind: 'mend'; edits: Edit[] }
+  | { kind: 'relabel'; label: string }
   | { kind: 'saveCase'; text: string; expected: string }
   | { kind: 'notSame'; edit: Edit }
   | { kind: 'ignore' | 'heed'; entry: Ignored };
+/** The fixes that change the data file, where the editor's own Undo reaches them. */
+export const ROW_FIXES: readonly Fix['kind'][] = ['addRow', 'mend', 'relabel'];
+export interface Remedy {
+  title: string;
+  fix: Fix;
+}
 export interface FixParams {
   origin: FixOrigin;
   fix: Fix;

@@ -39,13 +39,14 @@ export class Publisher {
 
   now(): void {
     this.cancel();
-    const { file, error, obstacle, isBusy, isScanning, results } = this.checker;
+    const { file, error, obstacle, isBusy, isScanning, results, flagger } = this.checker;
+    const trouble = error ?? (results.basis && flagger.error);
     const { model } = this.services.bindings.modelFacts(file.live.uri);
     const snapshot = model === undefined ? undefined : file.readable();
     const found = this.gather(snapshot);
     const { labels } = results.basis?.examiner ?? {};
     this.send([
-      ...(error === undefined ? [] : [fileNote('cannot-check', error)]),
+      ...(trouble === undefined ? [] : [fileNote('cannot-check', trouble)]),
       ...(snapshot ? diagnosticsOf(file, snapshot, found, labels, this.services.settings.diagnostics) : []),
     ]);
     const status: FileStatus = {

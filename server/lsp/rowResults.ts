@@ -1,4 +1,4 @@
-import type { Flags } from '../analyses/flags/flags';
+import type { FlagName, Flags } from '../analyses/flags/flags';
 import type { Flip } from '../attack/driver';
 import type { Example } from '../documents/dataSet';
 import type { Language } from '../language/language';
@@ -7,7 +7,7 @@ import type { Scheduling } from '../models/model';
 import type { ModelSource } from '../models/source';
 import { makesOneOf, type Swap } from '../text/swaps';
 import type { Examiner } from '../workspace/examiner';
-import { findingsOf, type RowFinding } from '../workspace/findings';
+import { findingsOf, flagFindingsOf, type RowFinding } from '../workspace/findings';
 import { checkRow, type CheckSoFar, Step } from '../workspace/rowCheck';
 import { subjectKey } from '../models/storedResults';
 import type { Settings } from './settings';
@@ -18,6 +18,8 @@ export interface Basis {
   examiner: Examiner;
   settings: Settings['diagnostics'];
   language?: Language;
+  /** The path of the file that they are compared with. */
+  reference?: string;
 }
 
 export interface RowResult {
@@ -33,6 +35,8 @@ interface Entry extends RowResult {
   checkedAt: number;
   /** The swaps that were ruled out when it was checked. */
   notSame: readonly Swap[];
+  /** What each flag was worked out with. */
+  stamps?: Partial<Record<FlagName, object>>;
   /** What its findings were worked out with. */
   basis?: Basis;
 }
@@ -60,7 +64,8 @@ export class RowResults {
     if (
       examiner === this.basis?.examiner &&
       settings === this.basis.settings &&
-      language === this.basis.language
+      language === this.basis.language &&
+      basis.reference === this.basis.reference
     )
       return;
     const { protectedWords, without, vectors } = examiner.options;
@@ -82,8 +87,8 @@ export class RowResults {
   }
 
   of(example: Example): RowResult | undefined {
-    const { basis, entries } = this;
-    const entry = basis && entries.size > 0 ? entries.get(this.keyOf(example, basis)) : undefined;
+    const { basis } = this;
+    const entry = this.entryOf(example);
     if (!basis || !entry || entry.basis === basis) return entry;
     const { examiner, settings } = basis;
     const { notSame = [] } = examiner.options;
@@ -96,7 +101,10 @@ export class RowResults {
       (verdict.correct !== false && entry.notSame.some(isAllowedAgain))
     )
       entry.check = { verdict, unread, flips: [], isComplete: false, step: Step.answer };
-    const findings = findingsOf(example, entry.check, examiner, settings);
+    const findings = [
+      ...findingsOf(example, entry.check, examiner, settings),
+      ...flagFindingsOf(example, entry.flags ?? {}, examiner.options),
+    ];
     const shown = findings.filter(({ code, ignoredBy }) => !ignoredBy && settings.severity[code] !== 'off');
     return Object.assign(entry, { findings, shown, basis });
   }
@@ -126,7 +134,33 @@ export class RowResults {
     const check = await checkRow(examiner, example, step, options, known?.check);
     if ((entries.get(key)?.check.step ?? -1) >= check.step) return;
     const { notSame = [] } = examiner.options;
-    entries.set(key, { check, notSame, findings: [], shown: [], checkedAt: known?.checkedAt ?? Date.now() });
+    const { flags, stamps, checkedAt = Date.now() } = entries.get(key) ?? {};
+    entries.set(key, { check, notSame, findings: [], shown: [], flags, stamps, checkedAt });
+  }
+
+  /** A row without an answer gets no flags. `unnatural` is too slow to work out again whenever another row changes. */
+  lacksFlags(example: Example, names: readonly FlagName[], stamp: object): boolean {
+    const entry = this.entryOf(example);
+    const isDue = (name: FlagName) =>
+      name === 'unnatural' ? !entry?.stamps?.[name] : entry?.stamps?.[name] !== stamp;
+    return !!entry && names.some(isDue);
+  }
+
+  /** Of a flag that is not raised, only the score is kept. */
+  addFlags(example: Example, names: readonly FlagName[], flags: Flags, stamp: object): void {
+    const entry = this.entryOf(example);
+    if (!entry) return;
+    for (const name of names) {
+      const flag = flags[name];
+      (entry.flags ??= {})[name] = flag?.flagged === false ? { ...flag, nearest: undefined } : flag;
+      (entry.stamps ??= {})[name] = stamp;
+    }
+    entry.basis = undefined;
+  }
+
+  forgetFlags(): void {
+    for (const entry of this.entries.values())
+      if (entry.flags) Object.assign(entry, { flags: undefined, stamps: undefined, basis: undefined });
   }
 
   /** A model without a version may have been replaced since. Without `examples`, every row is looked at. */
@@ -144,6 +178,11 @@ export class RowResults {
     if (!basis || entries.size < count + SPARE_ENTRIES) return;
     const wanted = new Set(examples().map((example) => this.keyOf(example, basis)));
     for (const key of entries.keys()) if (!wanted.has(key)) entries.delete(key);
+  }
+
+  private entryOf(example: Example): Entry | undefined {
+    const { basis, entries } = this;
+    return basis && entries.size > 0 ? entries.get(this.keyOf(example, basis)) : undefined;
   }
 
   private keyOf(example: Example, { examiner }: Basis): string {

@@ -68,11 +68,12 @@ export function serve(connection: Connection): void {
     if (isDataFile(name) && name !== CONFIG_NAME && name !== CASES_NAME)
       checkers.set(document.uri, new Checker(new DataFile(document, services.bindings), services));
   });
-  /** A fit follows the text of the file that it is fitted to. */
+  /** A fit follows the text of the file that it is fitted to, and flags that of the reference. */
   const changed = (uri: string) => {
     for (const [own, checker] of checkers) {
       const source = checker.results.basis?.source;
-      if (own === uri || (source?.kind === 'fit' && source.file === fileOf(uri))) checker.follow();
+      const sources = [source?.kind === 'fit' && source.file, checker.results.basis?.reference];
+      if (own === uri || sources.includes(fileOf(uri) ?? uri)) checker.follow();
     }
   };
   documents.onDidChangeContent(({ document }) => {

@@ -13,6 +13,7 @@ import { Approvals } from './approvals';
 import { BackgroundModels } from './backgroundModels';
 import { Bindings } from './bindings';
 import type { Checker } from './checker';
+import { References } from './corpora';
 import { askBeforeDownloading } from './downloads';
 import { KeyRequest } from './protocol';
 import { settingsSchema } from './settings';
@@ -22,6 +23,7 @@ export class Services {
   /** Of the open data files, by URI. */
   readonly checkers = new Map<string, Checker>();
   readonly bindings = new Bindings();
+  readonly references = new References(this);
   readonly approvals: Approvals;
   readonly registry: ModelRegistry;
   readonly language: Language;

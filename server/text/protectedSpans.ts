@@ -1,4 +1,4 @@
-import { type Span, spansOf } from './spans';
+import { escapeRegExp, type Span, spansOf } from './spans';
 
 // Every repeat that can fail is bounded, so no text makes the search slow.
 const PROTECTED = new RegExp(
@@ -24,12 +24,7 @@ const JOINS = /(?![\p{sc=Han}\p{sc=Thai}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Lao}
 export function protectedSpansOf(text: string, terms: readonly string[] = []): Span[] {
   const patterns = terms
     .filter((term) => term.trim())
-    .map((term) =>
-      term
-        .trim()
-        .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-        .replace(/\s+/g, '\\s+'),
-    )
+    .map((term) => escapeRegExp(term.trim()).replace(/\s+/g, '\\s+'))
     .map((term) => new RegExp(`(?<!${JOINS})${term}(?!${JOINS})`, 'giu'));
   return [PROTECTED, ...patterns].flatMap((pattern) => spansOf(text, pattern));
 }

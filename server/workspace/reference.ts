@@ -17,7 +17,7 @@ export interface ReferenceFile {
   columns: ColumnChoice;
 }
 
-type Columns = Pick<DataSet, 'textColumn' | 'labelColumn' | 'pair'>;
+export type Columns = Pick<DataSet, 'textColumn' | 'labelColumn' | 'pair'>;
 
 /** `chosen`, else the binding's, else the file that the model is fitted to. A file is not its own reference. */
 export function referenceFor(

@@ -1,7 +1,10 @@
 import { Button, Choice } from '../controls';
 import type { PartProps } from './section';
 
-export function Controls({ attack: { status, recipes, recipe, targets, target = '' }, act }: PartProps) {
+export function Controls({
+  attack: { status, recipes, recipe, targets, target = '', isEvading },
+  act,
+}: PartProps) {
   const isRunning = status === 'running';
   return (
     <div class="controls" role="group" aria-label="Attack">
@@ -20,6 +23,19 @@ export function Controls({ attack: { status, recipes, recipe, targets, target = 
       <Button onClick={() => act({ type: isRunning ? 'stop' : 'again' })}>
         {isRunning ? 'Stop' : 'Again'}
       </Button>
+      <label
+        class="check small"
+        title="Count only flips that the ood, malformed and unnatural flags all miss"
+      >
+        <input
+          type="checkbox"
+          checked={isEvading}
+          onChange={({ currentTarget }) =>
+            act({ type: 'choose', choices: { isEvading: currentTarget.checked } })
+          }
+        />
+        Evade the flags too
+      </label>
     </div>
   );
 }

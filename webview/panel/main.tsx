@@ -8,7 +8,7 @@ import { Button, LinkButton } from '../controls';
 import { useHost } from '../host';
 import { Note } from '../text';
 import { Controls } from './controls';
-import { DistributionView } from './distribution';
+import { FlagsView } from './flags';
 import { Heading } from './heading';
 import { HeatMap } from './heatMap';
 import { ImportanceView } from './importance';
@@ -41,7 +41,7 @@ function Panel() {
       </main>
     );
   }
-  const { status, verdict, result, sensitivity, importance, distribution, origin } = attack;
+  const { status, verdict, result, sensitivity, importance, flags, origin } = attack;
   const isRunning = status === 'running';
   const part = { attack, act };
   const pending = <Note>{isRunning ? 'Working…' : 'Stopped.'}</Note>;
@@ -72,9 +72,7 @@ function Panel() {
           pending
         )}
       </Section>
-      <Section title="Flags">
-        {distribution ? <DistributionView distribution={distribution} act={act} /> : pending}
-      </Section>
+      <Section title="Flags">{flags ? <FlagsView {...part} found={flags} /> : pending}</Section>
       <Section title="Scratch">
         <Scratch {...part} scored={scratch} />
       </Section>

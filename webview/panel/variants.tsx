@@ -24,7 +24,9 @@ export function Variants({ attack, act }: PartProps) {
     held: `The answer held: no flip in ${searched}.`,
     budget: `The budget ran out: no flip in ${searched}.`,
     wrong: 'The model already gets this example wrong, so there is nothing to flip.',
-    skipped: 'There is nothing to edit, or no flip from this answer would count.',
+    skipped: result?.refusal
+      ? `The text is flagged ${result.refusal.flag} as it is, so a guard would stop it.`
+      : 'There is nothing to edit, or no flip from this answer would count.',
   };
   return (
     <>
@@ -51,6 +53,7 @@ export function Variants({ attack, act }: PartProps) {
         )}
       </ol>
       <div role="status">{result && <Note>{conclusions[result.outcome]}</Note>}</div>
+      {result?.caught !== undefined && <Note>The flags stopped {plural(result.caught, 'flip')}.</Note>}
       {leftOut && <Note>{leftOut.message}</Note>}
       {leftOut?.needsDownload && (
         <Button onClick={() => act({ type: 'download', download: 'downloadWordingModels' })}>

@@ -9,6 +9,7 @@ import {
   textKey,
   wholeInput,
 } from '../../models/distinctRows';
+import { spellsSame } from '../../models/labelNames';
 import type { Scheduling } from '../../models/model';
 import type { ModelRegistry } from '../../models/registry';
 import { ownTurn } from '../../turns';
@@ -53,6 +54,10 @@ export class Corpus {
     return this.version.distinct();
   }
 
+  get labels(): string[] {
+    return this.version.labels();
+  }
+
   get hasLabelLists(): boolean {
     return this.version.hasLabelLists();
   }
@@ -72,7 +77,10 @@ export class Corpus {
 
   /** Undefined unless `subject` is one of the rows. Its label is left out if it marks the row as unlabelled. */
   find(subject: LabelledSubject): { label?: string } | undefined {
-    return this.version.found().get(subject);
+    if (subject.partOf !== undefined) return undefined;
+    const { copies = [] } = this.distinct.get(textKey(subject)) ?? {};
+    const isItsLabel = (label?: string) => label !== undefined && spellsSame(label, subject.label ?? '');
+    return copies.find(({ label }) => isItsLabel(label)) ?? copies.find(({ label }) => label === undefined);
   }
 
   /** Such as `train.csv:12`. */
@@ -138,18 +146,10 @@ export class Corpus {
 
 function versionOf(rows: Rows) {
   const distinct = lazy(() => distinctRows(rows.examples));
-  const found = lazy(() => {
-    const bySubject = new Map<LabelledSubject, { label?: string }>();
-    for (const { copies } of distinct().values()) {
-      for (const { label, places } of copies)
-        for (const place of places) bySubject.set(defined(rows.examples[place]), { label });
-    }
-    return bySubject;
-  });
   return {
     rows,
     distinct,
-    found,
+    labels: lazy(() => [...new Set([...distinct().values()].flatMap(({ label }) => label ?? []))]),
     hasLabelLists: lazy(() => hasLabelLists(rows.examples)),
     fingerprint: lazy(() => hashOf(Array.from(distinct().values(), ({ text, label }) => [text, label]))),
   };

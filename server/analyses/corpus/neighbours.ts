@@ -11,13 +11,17 @@ export interface Neighbour {
   similarity: number;
   /** Such as `train.csv:12`. */
   place: string;
+  /** Its place among the examples of its file. */
+  index: number;
 }
 
 export function neighbourOf(corpus: Corpus, { item, similarity }: Near<Entry>): Neighbour {
+  const index = defined(item.copies[0]?.places[0]);
   return {
     text: item.text,
     label: item.copies.flatMap(({ label }) => label ?? []).join(' or ') || null,
     similarity: Math.min(1, similarity),
-    place: corpus.placeOf(defined(item.copies[0]?.places[0])),
+    place: corpus.placeOf(index),
+    index,
   };
 }

@@ -76,12 +76,6 @@ export class RowIndex {
     await store.keepOnly(entries.size, () => Array.from(entries.values(), ({ text }) => text));
   }
 
-  labels(): string[] {
-    return [...this.byLabel].flatMap(([label, profile]) =>
-      profile.without(undefined).size > 0 ? label : [],
-    );
-  }
-
   nearest(
     vectors: Float32Array[],
     count: number,

@@ -51,7 +51,7 @@ export async function oodCheck({ corpus, index, called }: Reference, falseAlarmR
 
 export async function labelCheck({ corpus, index, called }: Reference): Promise<Check> {
   if (corpus.hasLabelLists) return () => unscored('Rows with several labels are not checked.');
-  const labels = index.labels();
+  const { labels } = corpus;
   if (labels.length < 2) return () => unscored(`${corpus.rows.name} has fewer than two labels.`);
   const doubtOf = await doubtsIn(index);
   const spellings = new Map(labels.map((label) => [label, label]));

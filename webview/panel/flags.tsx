@@ -1,0 +1,93 @@
+import type { Neighbour } from '../../server/analyses/corpus/neighbours';
+import type { FlagName } from '../../server/analyses/flags/flags';
+import type { PanelFlags } from '../../server/lsp/panelState';
+import { percent } from '../../server/numbers';
+import { Button, LinkButton } from '../controls';
+import { Note } from '../text';
+import type { PartProps } from './section';
+
+const TITLES: Record<FlagName, string> = {
+  ood: 'Out of distribution',
+  malformed: 'Malformed',
+  unnatural: 'Unnatural',
+  mislabelled: 'Mislabelled',
+  conflict: 'Conflicting labels',
+  leak: 'Leaked',
+  duplicate: 'Duplicate',
+};
+/** A row is a copy or it is not, so a score would only distract. */
+const UNSCORED: FlagName[] = ['conflict', 'leak', 'duplicate'];
+
+export function FlagsView({ attack: { origin }, act, found }: PartProps & { found: PanelFlags }) {
+  const { flags, negatives, reference, falseAlarmRate, notice, needsDownload } = found;
+  const raised = flags.filter(({ flagged }) => flagged);
+  const quiet = flags.filter(({ name, flagged }) => !flagged && !UNSCORED.includes(name));
+  const nearest = flags.find(({ name }) => name === 'ood')?.nearest ?? [];
+  const where = reference ? ` in ${reference}` : '';
+  return (
+    <>
+      {raised.length === 0 && <p>Nothing is flagged.</p>}
+      <ul class="flags" aria-label="Raised flags">
+        {raised.map(({ name, score, reason, remedies }) => (
+          <li key={name} class="warning">
+            <p>
+              <strong>{TITLES[name]}</strong> {!UNSCORED.includes(name) && percent(score ?? 0)}
+            </p>
+            <p dir="auto">{reason}</p>
+            {remedies.map(({ title, fix }) => (
+              <LinkButton key={title} onClick={() => act({ type: 'fix', origin, fix })}>
+                {title}
+              </LinkButton>
+            ))}
+          </li>
+        ))}
+      </ul>
+      <ul class="scores note" aria-label="Flags not raised">
+        {quiet.map(({ name, score, reason }) => (
+          <li key={name} class={score === null ? undefined : 'scored'}>
+            <span>
+              {TITLES[name]}
+              {score === null && ': '}
+            </span>
+            <span>
+              {score === null ? reason : percent(score)}
+              {name === 'ood' &&
+                score !== null &&
+                `, flagged over ${Number((100 - 100 * falseAlarmRate).toFixed(1))}%`}
+            </span>
+          </li>
+        ))}
+      </ul>
+      {notice !== undefined && <Note>{notice}</Note>}
+      {needsDownload && (
+        <>
+          <Note>The other flags need two small helper models.</Note>
+          <Button onClick={() => act({ type: 'download', download: 'downloadFlagModels' })}>Download…</Button>
+        </>
+      )}
+      <Neighbours title={`Nearest rows${where}`} rows={nearest} />
+      <Neighbours title={`Hard negatives${where}`} rows={negatives} />
+    </>
+  );
+}
+
+function Neighbours({ title, rows }: { title: string; rows: Neighbour[] }) {
+  if (rows.length === 0) return null;
+  return (
+    <>
+      <h3>{title}</h3>
+      <ul class="neighbours" aria-label={title}>
+        {rows.map(({ text, label, place, similarity }) => (
+          <li key={place + text}>
+            <p title={text} dir="auto">
+              {text}
+            </p>
+            <p class="note small">
+              {[label, place, `similarity ${similarity.toFixed(2)}`].filter(Boolean).join(' · ')}
+            </p>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
