@@ -60,6 +60,7 @@ export function activate(context: vscode.ExtensionContext): void {
     [Commands.stopScan]: onDocument((_, uri) => scan(client, uri, false)),
     [Commands.report]: onDocument((_, uri) => reports.show(uri, true)),
     [Commands.reportSoFar]: onDocument((_, uri) => reports.show(uri, false)),
+    [Commands.compare]: onDocument((_, uri) => reports.compare(uri)),
     [Commands.fix]: (params) => applyFix(client, params as FixParams),
     [Commands.undo]: () => undoFix(client),
     [Commands.pause]: () => client.setActivity('paused'),

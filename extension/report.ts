@@ -1,17 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { messageOf } from '../server/errors';
+import { BINARY_EXTENSIONS, TEXT_EXTENSIONS } from '../server/documents/extensions';
+import { OpenFlagModelsRequest } from '../server/lsp/auditProtocol';
 import { ReportRequest, RowRangeRequest, ScanRequest } from '../server/lsp/protocol';
-import type { ReportAction, ReportState } from '../server/lsp/reportState';
+import type { ReportAction } from '../server/lsp/reportState';
 import type { Client } from './client';
 import { chooseModel } from './configure';
 import { showFile } from './editors';
 import { showingErrors } from './messages';
-import { Page } from './page';
+import { ReportPage } from './reportPage';
 import type { Status } from './status';
-
-/** Drawing the report takes at most a tenth of the server's time. */
-const REST = { leastMs: 500, timesTheWork: 9 };
 
 /** Starts or stops checking every row of a file. False if the user backs out of choosing its model. */
 export async function scan(client: Client, document: vscode.Uri, isOn = true): Promise<boolean> {
@@ -27,7 +24,7 @@ export async function scan(client: Client, document: vscode.Uri, isOn = true): P
 
 /** The pages that report on whole files, one for each. */
 export class Reports {
-  private readonly open = new Map<string, { panel: vscode.WebviewPanel; update: () => void }>();
+  private readonly open = new Map<string, ReportPage>();
 
   constructor(
     private readonly context: vscode.ExtensionContext,
@@ -55,58 +52,64 @@ export class Reports {
       known.panel.reveal();
       return;
     }
-    const title = `Report: ${document.path.split('/').at(-1) ?? ''}`;
-    const panel = vscode.window.createWebviewPanel('flipword.report', title, vscode.ViewColumn.Beside, {
-      retainContextWhenHidden: true,
-      enableFindWidget: true,
-    });
     const act = showingErrors((action: ReportAction) => this.act(document, action));
-    const page = new Page<ReportState, ReportAction>(this.context, 'report', act);
-    page.attachTo(panel);
-
-    let state: ReportState | undefined;
-    let isOutdated = false;
-    let isUpdating = false;
-    const update = showingErrors(async () => {
-      isOutdated = true;
-      if (isUpdating) return;
-      isUpdating = true;
-      while (isOutdated && this.open.has(uri) && panel.visible) {
-        isOutdated = false;
-        const started = Date.now();
-        // While the file is closed or cannot be read, the last figures stay.
-        state = await this.client.languageClient
-          .sendRequest(ReportRequest, { uri })
-          .catch((error: unknown) => state && { ...state, isScanning: false, error: messageOf(error) });
-        if (state) page.show(state);
-        await sleep(Math.max(REST.leastMs, REST.timesTheWork * (Date.now() - started)));
-      }
-      isUpdating = false;
-    });
-    this.open.set(uri, { panel, update });
-    panel.onDidChangeViewState(() => {
-      update();
-    });
-    panel.onDidDispose(() => {
+    const page = new ReportPage(this.context, this.client, document, act);
+    this.open.set(uri, page);
+    page.panel.onDidDispose(() => {
       this.open.delete(uri);
       if (startsScan) scan(this.client, document, false).catch(() => undefined);
     });
-    update();
+  }
+
+  /** Asks for a second file, and shows in the report how the two differ. */
+  async compare(document: vscode.Uri): Promise<void> {
+    // The server knows only open files, and refuses one that is not a data file.
+    await showFile(document, true);
+    await this.client.languageClient.sendRequest(ReportRequest, { uri: document.toString() });
+    const files = await vscode.window.showOpenDialog({
+      title: 'The file to compare with',
+      openLabel: 'Compare',
+      filters: { 'Data files': [...TEXT_EXTENSIONS, ...BINARY_EXTENSIONS] },
+    });
+    if (!files?.[0]) return;
+    await this.show(document, false);
+    this.open.get(document.toString())?.compareWith(files[0].fsPath);
   }
 
   private async act(document: vscode.Uri, action: ReportAction): Promise<void> {
-    const uri = document.toString();
-    if (action.type !== 'reveal') {
-      await scan(this.client, document, action.type === 'scan');
-      return;
+    const page = this.open.get(document.toString());
+    switch (action.type) {
+      case 'scan':
+      case 'stop':
+        await scan(this.client, document, action.type === 'scan');
+        break;
+      case 'reveal':
+        await this.reveal(document, action.row, action.text);
+        break;
+      case 'tab':
+        page?.choose({ tab: action.tab });
+        break;
+      case 'label':
+        page?.choose({ label: action.label }, 'negatives');
+        break;
+      case 'compare':
+        await this.compare(document);
+        break;
+      case 'stopComparing':
+        page?.choose({ comparedWith: undefined }, 'drift');
+        break;
+      case 'retry':
+        page?.choose({}, action.part);
+        break;
+      case 'download':
+        await this.client.languageClient.sendRequest(OpenFlagModelsRequest);
     }
+  }
+
+  private async reveal(document: vscode.Uri, row: number, text: string): Promise<void> {
     const editor = await showFile(document);
     const { languageClient } = this.client;
-    const found = await languageClient.sendRequest(RowRangeRequest, {
-      uri,
-      row: action.row,
-      text: action.text,
-    });
+    const found = await languageClient.sendRequest(RowRangeRequest, { uri: document.toString(), row, text });
     const range = languageClient.protocol2CodeConverter.asRange(found);
     editor.selection = new vscode.Selection(range.start, range.end);
     editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);

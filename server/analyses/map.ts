@@ -61,7 +61,10 @@ export class RowMap {
 
     const { landmarks, positions } = this.layout;
     const first = [...all.filter(isNew), ...all.filter(({ key }) => singledOut.has(key))];
-    const shown = [...new Set([...first.slice(0, sizes.shown * SINGLED_OUT_SHARE), ...all])].slice(0, sizes.shown);
+    const shown = [...new Set([...first.slice(0, sizes.shown * SINGLED_OUT_SHARE), ...all])].slice(
+      0,
+      sizes.shown,
+    );
     const missing = shown.filter(({ key }) => !positions.has(key));
     const vectors = missing.map(({ vector }) => vector);
     const found = await nearestOf(vectors, landmarks, NEIGHBOURS.toPlace, searching);
@@ -84,6 +87,8 @@ async function layoutOf(all: Entry[], count: number, searching: Searching): Prom
     // UMAP takes the least distance above zero for that to the nearest other row.
     found.map((near) => near.map(({ similarity }, rank) => (rank === 0 ? 0 : Math.max(0, 1 - similarity)))),
   );
+  // Only `transform` needs this graph, and building it would hold up the server for as long as all else does.
+  Object.assign(umap, { makeSearchGraph: () => undefined });
   await ownTurn();
   // Given the neighbours, it only counts the rows.
   const epochs = umap.initializeFit(sample.map(() => []));

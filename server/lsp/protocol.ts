@@ -34,6 +34,7 @@ export const Commands = {
   stopScan: 'flipword.stopScan',
   report: 'flipword.report',
   reportSoFar: 'flipword.reportSoFar',
+  compare: 'flipword.compare',
   fix: 'flipword.fix',
   undo: 'flipword.undo',
   pin: 'flipword.pin',

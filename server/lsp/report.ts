@@ -1,23 +1,30 @@
 import { URI, Utils } from 'vscode-uri';
+import { type FlagName, FLAGS } from '../analyses/flags/flags';
 import { badInput } from '../errors';
 import { reportOf, type ReportRow } from '../workspace/report';
 import { rangeOf } from '../workspace/findings';
 import { Step } from '../workspace/rowCheck';
+import { handleAudit } from './audit';
+import type { Checker } from './checker';
 import { turnOf } from './checkRows';
 import { adviceOn } from './diagnostics';
+import { flagsOnDisk } from './flagRows';
 import { ReportRequest, RowRangeRequest, ScanRequest } from './protocol';
+import type { ReportState } from './reportState';
 import { answering } from './requests';
 import { rareFlipsOf } from './rowResults';
 import type { Services } from './services';
 import { locateIn, numberOf } from './snapshot';
 
 /** Answers the requests about a file as a whole. */
-export function handleReport({ connection, checkers, bindings, registry }: Services): void {
+export function handleReport(services: Services): void {
+  const { connection, checkers, bindings, registry } = services;
   const checkerOf = (uri: string) => {
     const checker = checkers.get(uri);
     if (!checker) throw badInput('That is not an open data file. Open one, such as a CSV.');
     return checker;
   };
+  handleAudit(services, checkerOf);
 
   connection.onRequest(
     ScanRequest,
@@ -39,7 +46,8 @@ export function handleReport({ connection, checkers, bindings, registry }: Servi
   connection.onRequest(
     ReportRequest,
     answering(({ uri }) => {
-      const { file, results, isScanning, obstacle, error } = checkerOf(uri);
+      const checker = checkerOf(uri);
+      const { file, results, isScanning, obstacle, error } = checker;
       const snapshot = file.snapshot();
       // Rows that were attacked ahead of their turn, because they were in view, would bias the sample.
       const nextTurn = snapshot
@@ -62,6 +70,7 @@ export function handleReport({ connection, checkers, bindings, registry }: Servi
             label,
             check,
             findings: result.shown,
+            flags: result.flags,
             rareFlip: rareFlipsOf(result)[0],
           },
         ];
@@ -73,6 +82,7 @@ export function handleReport({ connection, checkers, bindings, registry }: Servi
         error:
           error ?? (obstacle === 'paused' ? 'Checking is paused.' : adviceOn(results.basis?.examiner.labels)),
         report: reportOf(rows, snapshot.rowCount),
+        flagging: flaggingOf(checker, services),
       };
     }),
   );
@@ -86,4 +96,19 @@ export function handleReport({ connection, checkers, bindings, registry }: Servi
       return rangeOf(file.live, locateIn(found, { start: 0, end: found.example.text.length }));
     }),
   );
+}
+
+function flaggingOf({ file, flagger }: Checker, { settings, registry }: Services): ReportState['flagging'] {
+  const onDisk = flagsOnDisk(registry);
+  const skipped: Partial<Record<FlagName, string>> = {};
+  let needsDownload = false;
+  for (const name of FLAGS) {
+    if (settings.diagnostics.severity[name] === 'off') skipped[name] = 'Switched off in the settings.';
+    else if (name === 'leak' && !file.bound().reference) skipped[name] = 'Needs a reference file.';
+    else if (!onDisk.includes(name)) {
+      skipped[name] = 'Needs a helper model that is not downloaded.';
+      needsDownload = true;
+    }
+  }
+  return { skipped, needsDownload, error: flagger.error };
 }

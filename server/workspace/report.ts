@@ -1,16 +1,19 @@
 import { type Accuracy, accuracyOf } from './reportAccuracy';
 import { type CauseKind, type CauseList, causesOf, sharedCauses } from './reportCauses';
+import { type FlagCounts, flagCountsOf } from './reportFlags';
 import { groupsOf } from './reportGroups';
-import type { ReportRow } from './reportRow';
+import { answerFindingsOf, type ReportRow } from './reportRow';
 import { tableOf, type TableRow } from './reportTable';
 
 export type { ReportRow };
 
 /** Plain JSON of a bounded size. Its counts cover every row, even where its lists are cut. */
 export interface Report {
+  /** `withFindings` is of findings about the model's answer. Flags are counted apart. */
   rows: { total: number; predicted: number; complete: number; withFindings: number; withRareFlips: number };
   accuracy: Accuracy;
   causes: Record<CauseKind, CauseList>;
+  flags: FlagCounts;
   table: TableRow[];
 }
 
@@ -20,17 +23,18 @@ export function reportOf(rows: readonly ReportRow[], totalRows: number): Report 
   const found = rows
     .filter(({ findings, rareFlip }) => findings.length > 0 || rareFlip)
     .map((row) => ({ row, causes: causesOf(row, groups) }));
-  const withFindings = found.filter(({ row }) => row.findings.length > 0).length;
+  const withoutFindings = rows.filter((row) => answerFindingsOf(row).length === 0);
   return {
     rows: {
       total: totalRows,
       predicted: rows.length,
       complete: rows.filter(({ check }) => check.isComplete).length,
-      withFindings,
-      withRareFlips: found.length - withFindings,
+      withFindings: rows.length - withoutFindings.length,
+      withRareFlips: withoutFindings.filter(({ rareFlip }) => rareFlip).length,
     },
     accuracy: accuracyOf(rows, groups),
     causes: sharedCauses(found.map(({ causes }) => causes)),
+    flags: flagCountsOf(rows),
     table: tableOf(found),
   };
 }

@@ -1,11 +1,10 @@
 import { append } from '../collections';
 import { mean } from '../numbers';
 import { shortName } from '../text/excerpts';
-import type { Groups } from './reportGroups';
+import { compareLabels, type Groups } from './reportGroups';
 import { kindOf, type ReportRow, slipRateOf } from './reportRow';
 
 const MOST_LABELS = 12;
-const compareNames = new Intl.Collator('en', { numeric: true }).compare;
 
 /** Counts of complete rows. Without labels, every row counts as right. */
 export interface Tally {
@@ -89,10 +88,9 @@ function rowsFlippedByKind(rows: readonly ReportRow[]): Map<string, number> {
 }
 
 function worstFirst(a: NamedTally, b: NamedTally): number {
-  return a.held / a.rows - b.held / b.rows || b.rows - a.rows || compareNames(a.name, b.name);
+  return a.held / a.rows - b.held / b.rows || b.rows - a.rows || compareLabels(a.name, b.name);
 }
 
-/** Ranges go by their lower edge, whose sign and decimals a collator would misread. */
 function byName(a: NamedTally, b: NamedTally): number {
-  return parseFloat(a.name) - parseFloat(b.name) || compareNames(a.name, b.name);
+  return compareLabels(a.name, b.name);
 }

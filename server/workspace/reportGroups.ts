@@ -5,6 +5,7 @@ const MOST_DISTINCT_NUMBERS = 11;
 const MOST_WIDTHS = 10;
 /** 0.6 / 0.2 falls just short of 3. */
 const ROUNDING_ERROR = 1e-9;
+const compareNames = new Intl.Collator('en', { numeric: true }).compare;
 
 /** The name under which a label or an answer is counted: its own, or for a regression model, its range's. */
 export interface Groups {
@@ -20,13 +21,18 @@ export function groupsOf(rows: readonly ReportRow[]): Groups {
   };
 }
 
+/** Ranges go by their lower edge, whose sign and decimals a collator would misread. */
+export function compareLabels(a: string, b: string): number {
+  return parseFloat(a) - parseFloat(b) || compareNames(a, b);
+}
+
 /** NaN for a name, such as that of a band between two thresholds. */
 export function numberIn(name: string): number {
   const value = name === '' ? NaN : Number(name);
   return Number.isFinite(value) ? value : NaN;
 }
 
-function rangesOf(names: readonly string[]): (name: string) => string {
+export function rangesOf(names: readonly string[]): (name: string) => string {
   const values = [...new Set(names.map(numberIn))].filter(Number.isFinite);
   if (values.length <= MOST_DISTINCT_NUMBERS) return (name) => name;
 

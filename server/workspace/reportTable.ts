@@ -1,15 +1,27 @@
+import { FLAGS, type FlagName } from '../analyses/flags/flags';
 import type { Edit } from '../text/edits';
 import type { Span } from '../text/spans';
 import { ROW_CODES, type RowCode } from './codes';
 import type { RowCauses } from './reportCauses';
 import { excerptOf, openingOf, shortName } from '../text/excerpts';
-import { kindOf, type ReportRow, slipRateOf } from './reportRow';
+import { answerFindingsOf, kindOf, type ReportRow, shownFlagsOf, slipRateOf } from './reportRow';
 
 const MOST_ROWS = 2000;
+/** Each flag's worst rows are in the table, however many rows are worse. */
+const KEPT_A_FLAG = 500;
+
+export interface TableFlag {
+  name: FlagName;
+  score: number | null;
+  reason: string;
+  /** Left out if the whole text is to blame. */
+  excerpt?: { text: string; spans: Span[] };
+}
 
 export interface TableRow extends Pick<ReportRow, 'row' | 'line' | 'label'> {
-  /** Worst first. None for a row with only a rare flip. */
+  /** Of the findings about the model's answer, worst first. */
   codes: RowCode[];
+  flags: TableFlag[];
   /** Shortened, and what `flip.edits` and `culprit` are spans of. */
   text: string;
   /** The start of the row's own text, where that differs from `text`. */
@@ -24,15 +36,26 @@ export interface TableRow extends Pick<ReportRow, 'row' | 'line' | 'label'> {
 
 /** The worst rows, worst first. Each must have a finding or a rare flip. */
 export function tableOf(rows: readonly { row: ReportRow; causes: RowCauses }[]): TableRow[] {
+  const kept = new Set(
+    FLAGS.flatMap((name) =>
+      rows
+        .map(({ row }) => row)
+        .filter(({ findings }) => findings.some(({ code }) => code === name))
+        .sort((a, b) => (b.flags?.[name]?.score ?? 0) - (a.flags?.[name]?.score ?? 0))
+        .slice(0, KEPT_A_FLAG),
+    ),
+  );
   return rows
     .map(({ row, causes }) => ({ row, causes, rank: rankOf(row), gravity: gravityOf(row) }))
     .sort((a, b) => a.rank - b.rank || b.gravity - a.gravity || a.row.row - b.row.row)
-    .slice(0, MOST_ROWS)
+    .filter(({ row }, place) => place < MOST_ROWS || kept.has(row))
     .map(({ row, causes }) => tableRowOf(row, causes));
 }
 
-function rankOf({ findings: [worst] }: ReportRow): number {
-  return worst ? ROW_CODES.indexOf(worst.code) : ROW_CODES.length;
+/** Flags do not move a row that the model has trouble with. */
+function rankOf(row: ReportRow): number {
+  const [worst] = answerFindingsOf(row);
+  return worst ? ROW_CODES.indexOf(worst.code) : ROW_CODES.length + (row.rareFlip ? 0 : 1);
 }
 
 /** A mistake is worse the surer the model is of it, and a flip the likelier a slip is to cause one. */
@@ -42,10 +65,15 @@ function gravityOf({ check }: ReportRow): number {
   return Object.hasOwn(scores, prediction) ? (scores[prediction] ?? 0) : 0;
 }
 
-function tableRowOf(
-  { row, line, text, label, check, findings, rareFlip }: ReportRow,
-  causes: RowCauses,
-): TableRow {
+function tableRowOf(source: ReportRow, causes: RowCauses): TableRow {
+  const { row, line, text, label, check, rareFlip } = source;
+  const findings = answerFindingsOf(source);
+  const flags = shownFlagsOf(source).map(({ name, score, reason = '', span }) => ({
+    name,
+    score,
+    reason,
+    excerpt: span && span.end - span.start < text.length ? excerptOf(text, [span]) : undefined,
+  }));
   const codes = findings.map(({ code }) => code);
   const entry: TableRow = {
     row,
@@ -55,6 +83,7 @@ function tableRowOf(
     prediction: shortName(check.verdict.prediction),
     slipRate: slipRateOf(check),
     codes,
+    flags,
     causes,
   };
   const flip = findings[0] ? findings[0].flip : rareFlip;

@@ -10,8 +10,8 @@ import {
   type Scale,
   Tooltip,
 } from 'chart.js';
-import { useLayoutEffect, useRef } from 'preact/hooks';
 import { percent } from '../../server/numbers';
+import { fontOf, tooltipLook, useChart } from './chart';
 import { type Theme, useTheme } from './theme';
 
 Chart.register(BarController, BarElement, CategoryScale, LinearScale, Legend, Tooltip);
@@ -35,19 +35,9 @@ interface Bars {
 }
 
 export function BarChart({ description, ...bars }: Bars & { description: string }) {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  const chart = useRef<Chart<'bar'> | undefined>(undefined);
   const theme = useTheme();
-
-  useLayoutEffect(() => {
-    if (!canvas.current) return;
-    const data = dataOf(bars, theme);
-    const options = optionsOf(bars, theme);
-    if (chart.current) Object.assign(chart.current, { data, options }).update();
-    else chart.current = new Chart(canvas.current, { type: 'bar', data, options });
-  }, [JSON.stringify(bars), theme]);
-  useLayoutEffect(() => () => chart.current?.destroy(), []);
-
+  const describe = () => ({ data: dataOf(bars, theme), options: optionsOf(bars, theme) });
+  const canvas = useChart('bar', describe, [JSON.stringify(bars), theme]);
   const height = bars.categories.length * PIXELS_PER_CATEGORY + PIXELS_FOR_AXIS_AND_LEGEND;
   return (
     <div class="chart" style={{ height: `${height}px` }}>
@@ -75,7 +65,7 @@ function dataOf({ categories, series }: Bars, { faint, accent }: Theme): ChartDa
 }
 
 function optionsOf({ categories, series }: Bars, theme: Theme): ChartOptions<'bar'> {
-  const font = { family: theme.font, size: 12 };
+  const font = fontOf(theme);
   const categoryAxis = (tickOf: (this: Scale, value: unknown, index: number) => string) => ({
     type: 'category' as const,
     offset: true,
@@ -126,14 +116,7 @@ function optionsOf({ categories, series }: Bars, theme: Theme): ChartOptions<'ba
         labels: { color: theme.text, font, boxWidth: 18, boxHeight: 8 },
       },
       tooltip: {
-        backgroundColor: theme.surface,
-        borderColor: theme.faint,
-        borderWidth: 1,
-        titleColor: theme.text,
-        bodyColor: theme.text,
-        titleFont: font,
-        bodyFont: font,
-        displayColors: false,
+        ...tooltipLook(theme),
         callbacks: { label: ({ dataset, parsed }) => `${dataset.label ?? ''}: ${percent(parsed.x ?? 0)}` },
       },
     },

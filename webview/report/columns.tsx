@@ -1,7 +1,8 @@
 import type { ComponentChildren } from 'preact';
 import { percent } from '../../server/numbers';
-import { splitAt } from '../../server/text/spans';
+import { type Span, splitAt } from '../../server/text/spans';
 import type { TableRow } from '../../server/workspace/reportTable';
+import { FLAG_TITLES } from '../flags';
 import { Diff, Quotation } from '../text';
 
 export interface Column {
@@ -18,11 +19,15 @@ export interface Sorting {
   isDescending: boolean;
 }
 
+const CULPRIT = 'The word that does most to make the answer wrong';
+const FLAG_SPAN = 'What the flag is about';
+
 const FINDING_NAMES = new Map([
   ['wrong-prediction', 'Wrong prediction'],
   ['wording-flip', 'Wording flip'],
   ['typo-flip', 'Typo flip'],
   ['past-input-limit', 'Past input limit'],
+  ...Object.entries(FLAG_TITLES),
 ]);
 
 export const LINE: Column = {
@@ -44,11 +49,11 @@ export const FINDING: Column = {
   title: 'Finding',
   keyOf: (_, place) => -place,
   startsDescending: true,
-  cellOf: ({ codes, flip }) =>
-    codes.length === 0 ? (
-      <div class="note">Rare flip ({flip?.kind})</div>
+  cellOf: ({ codes, flags, flip }) =>
+    codes.length === 0 && flip ? (
+      <div class="note">Rare flip ({flip.kind})</div>
     ) : (
-      codes.map((code, index) => (
+      [...codes, ...flags.map(({ name }) => name)].map((code, index) => (
         <div key={code} class={index === 0 ? `worst ${code}` : 'note'}>
           {FINDING_NAMES.get(code) ?? code}
         </div>
@@ -112,17 +117,41 @@ function numberOrName(answer: string): string | number {
 }
 
 /** A name such as `card_not_working` wraps at its joints. */
-function Name({ name }: { name: string }) {
+export function Name({ name }: { name: string }) {
   return <bdi>{name.split(/(?<=[_./])(?=\p{L})/u).flatMap((part) => [part, <wbr />])}</bdi>;
 }
 
-function Excerpt({ text, flip, culprit }: TableRow) {
-  if (flip) return <Diff original={text} edits={flip.edits} />;
+function Excerpt({ text, flip, culprit, flags }: TableRow) {
+  // The row's own line can show one span. Any other is quoted under its flag.
+  const lead = flip || culprit ? undefined : flags.find(({ excerpt }) => excerpt)?.excerpt;
+  return (
+    <>
+      {flip ? (
+        <Diff original={text} edits={flip.edits} />
+      ) : lead ? (
+        <Marked {...lead} title={FLAG_SPAN} />
+      ) : (
+        <Marked text={text} spans={culprit ? [culprit] : []} title={CULPRIT} />
+      )}
+      {flags.map(({ name, score, reason, excerpt }) => (
+        <div key={name} class="flag note">
+          <p class="text">
+            <strong>
+              {FLAG_TITLES[name]} {percent(score ?? 0)}
+            </strong>{' '}
+            <bdi>{reason}</bdi>
+          </p>
+          {excerpt && excerpt !== lead && <Marked {...excerpt} title={FLAG_SPAN} />}
+        </div>
+      ))}
+    </>
+  );
+}
+
+function Marked({ text, spans, title }: { text: string; spans: Span[]; title: string }) {
   return (
     <Quotation>
-      {splitAt(text, culprit ? [culprit] : []).map(({ text, span }) =>
-        span ? <mark title="The word that does most to make the answer wrong">{text}</mark> : text,
-      )}
+      {splitAt(text, spans).map(({ text, span }) => (span ? <mark title={title}>{text}</mark> : text))}
     </Quotation>
   );
 }

@@ -1,14 +1,15 @@
 import '../base.css';
 import './report.css';
+import './audit.css';
 import { render } from 'preact';
-import type { ReportAction, ReportState } from '../../server/lsp/reportState';
+import type { ReportAction, ReportPageState } from '../../server/lsp/reportState';
 import { useHost } from '../host';
 import { Note } from '../text';
 import { ScanProgress } from './progress';
 import { ReportView } from './reportView';
 
 function ReportPage() {
-  const [state, send] = useHost<ReportState, ReportAction>();
+  const [state, send] = useHost<ReportPageState, ReportAction>();
   if (!state) return <Note>Loading the report…</Note>;
   const { file, model, isScanning, report, error } = state;
   return (
@@ -30,13 +31,7 @@ function ReportPage() {
           </p>
         )}
       </header>
-      <ReportView
-        key={file}
-        report={report}
-        onReveal={({ row, line, text, opening = text }) => {
-          send({ type: 'reveal', row, line, text: opening });
-        }}
-      />
+      <ReportView state={state} act={send} />
     </>
   );
 }

@@ -1,10 +1,10 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { plural } from '../../server/numbers';
 import type { Report } from '../../server/workspace/report';
 import type { TableRow } from '../../server/workspace/reportTable';
 import { LinkButton } from '../controls';
+import { FLAG_TITLES } from '../flags';
 import { Note } from '../text';
-import { CAUSE_NAMES, type CauseFilter, type Filtering } from './causes';
+import { CAUSE_NAMES, type Filtering, type RowFilter } from './causes';
 import { COLUMNS, FINDING, LABEL, sorted, type Sorting } from './columns';
 import { RowTable } from './rowTable';
 import { countOf } from './wording';
@@ -13,10 +13,12 @@ const ROWS_PER_PAGE = 25;
 
 interface RowsProps extends Filtering {
   report: Report;
+  /** Whether it lists the flagged rows, or those with findings about the model's answer. */
+  isOfFlags: boolean;
   onReveal?: (row: TableRow) => void;
 }
 
-export function Rows({ report, filter, onFilter, onReveal }: RowsProps) {
+export function Rows({ report, isOfFlags, filter, onFilter, onReveal }: RowsProps) {
   const { table } = report;
   const [sorting, setSorting] = useState<Sorting>({ column: FINDING, isDescending: true });
   const [wantedPage, setPage] = useState(0);
@@ -30,28 +32,23 @@ export function Rows({ report, filter, onFilter, onReveal }: RowsProps) {
     else setPage(0);
   }, [filter]);
 
-  const rows = useMemo(
-    () =>
-      sorted(
-        filter ? table.filter(({ causes }) => causes[filter.kind].includes(filter.name)) : table,
-        sorting,
-      ),
-    [table, filter, sorting],
-  );
+  const rows = useMemo(() => sorted(chosenFrom(table, isOfFlags, filter), sorting), [table, filter, sorting]);
   const lastPage = Math.max(Math.ceil(rows.length / ROWS_PER_PAGE) - 1, 0);
   const page = Math.min(wantedPage, lastPage);
   const first = page * ROWS_PER_PAGE;
   const shown = rows.slice(first, first + ROWS_PER_PAGE);
   const hasLabels = table.some(({ label }) => label !== null);
+  const cut = describeCut(report, rows.length, isOfFlags, filter);
 
   return (
     <section aria-label="Rows" class="rows" tabIndex={-1}>
       <div class="top" ref={top} />
       <div class="toolbar row">
-        <h2>Rows</h2>
+        <h2>{isOfFlags ? 'Flagged rows' : 'Rows'}</h2>
         {filter && (
           <span class="filter">
-            {CAUSE_NAMES[filter.kind].title}: <strong>{filter.name}</strong>{' '}
+            {filter.kind === 'flags' ? 'Flag' : CAUSE_NAMES[filter.kind].title}:{' '}
+            <strong>{filter.kind === 'flags' ? FLAG_TITLES[filter.name] : filter.name}</strong>{' '}
             <LinkButton
               onClick={() => {
                 onFilter(undefined);
@@ -71,11 +68,13 @@ export function Rows({ report, filter, onFilter, onReveal }: RowsProps) {
           </nav>
         )}
       </div>
-      {table.length < report.rows.withFindings && <Note>{describeCut(report, rows.length, filter)}</Note>}
+      {cut && <Note>{cut}</Note>}
       {rows.length > 0 ? (
         <RowTable
           rows={shown}
-          columns={COLUMNS.filter((column) => hasLabels || column !== LABEL)}
+          columns={COLUMNS.filter(
+            (column) => (hasLabels || column !== LABEL) && !(isOfFlags && column.id === 'slips'),
+          )}
           sorting={sorting}
           onSort={(next) => {
             setSorting(next);
@@ -87,9 +86,7 @@ export function Rows({ report, filter, onFilter, onReveal }: RowsProps) {
         <Note>
           {filter
             ? 'No row in the table has this cause.'
-            : report.rows.complete < report.rows.total
-              ? 'No findings so far.'
-              : 'No findings.'}
+            : `No ${isOfFlags ? 'flags' : 'findings'}${report.rows.complete < report.rows.total ? ' so far' : ''}.`}
         </Note>
       )}
     </section>
@@ -120,10 +117,34 @@ function PageButton({ name, page, lastPage, onTurn }: PageButtonProps) {
   );
 }
 
-function describeCut({ table, rows, causes }: Report, listed: number, filter?: CauseFilter): string {
-  const cut = `The table holds only the worst ${countOf(table.length, rows.withFindings, 'row')} with findings`;
-  const cause = filter && causes[filter.kind].worst.find(({ name }) => name === filter.name);
-  return cause
-    ? `${cut}, and ${listed.toLocaleString('en')} of this cause’s ${plural(cause.rows, 'row')}.`
-    : `${cut}. The figures and causes above count them all.`;
+/** Flagged rows go by score, and show only their flags. The other table has no rows that are only flagged. */
+function chosenFrom(table: TableRow[], isOfFlags: boolean, filter?: RowFilter): TableRow[] {
+  if (filter && filter.kind !== 'flags')
+    return table.filter(({ causes }) => causes[filter.kind].includes(filter.name));
+  if (!isOfFlags) return table.filter(({ codes, flip }) => codes.length > 0 || flip);
+  const scoreOf = ({ flags }: TableRow) =>
+    Math.max(...flags.flatMap(({ name, score }) => (!filter || name === filter.name ? (score ?? 0) : [])));
+  return table
+    .filter((row) => scoreOf(row) >= 0)
+    .sort((a, b) => scoreOf(b) - scoreOf(a))
+    .map((row) => ({ ...row, codes: [], flip: undefined, culprit: undefined }));
+}
+
+/** Undefined if the table has all the rows that are counted above it. */
+function describeCut(
+  { rows, causes, flags }: Report,
+  listed: number,
+  isOfFlags: boolean,
+  filter?: RowFilter,
+) {
+  const counted = !filter
+    ? isOfFlags
+      ? flags.flagged
+      : rows.withFindings
+    : filter.kind === 'flags'
+      ? flags.byFlag.find(({ name }) => name === filter.name)?.flagged
+      : causes[filter.kind].worst.find(({ name }) => name === filter.name)?.rows;
+  return counted !== undefined && listed < counted
+    ? `The table holds only the worst ${countOf(listed, counted, 'row')}. The figures above count them all.`
+    : undefined;
 }

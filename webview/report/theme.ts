@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 
-export type Theme = Record<'text' | 'faint' | 'lines' | 'accent' | 'surface' | 'font', string>;
+export type Theme = Record<'text' | 'faint' | 'lines' | 'accent' | 'surface' | 'lightness' | 'font', string>;
 
 /** The style sheet's colours, for a canvas, which cannot follow a variable by itself. */
 export function useTheme(): Theme {
@@ -27,6 +27,7 @@ function currentTheme(): Theme {
     lines: style.getPropertyValue('--lines'),
     accent: style.getPropertyValue('--accent'),
     surface: style.getPropertyValue('--surface'),
+    lightness: style.getPropertyValue('--label-lightness'),
     font: style.fontFamily,
   };
 }
