@@ -9,7 +9,8 @@ import { readPairs } from './judge/pairs';
 import { commandFor, runParts } from './parts';
 import { installPeer, installPeerWordNet, peerAttack } from './peer';
 import { heading, print, writeJsonLines } from './report';
-import { auroc, spearman } from './statistics';
+import { auroc } from '../server/statistics';
+import { spearman } from './statistics';
 
 const PARTS = { judge, vectors, speed, rates, unseen, long, doubtful };
 const DOUBTFUL_BELOW = 0.99;

@@ -1,9 +1,12 @@
 // The library.
 export { Corpus, type Rows } from './analyses/corpus/corpus';
+export { describeDrift, type Drift, driftBetween } from './analyses/drift';
 export { Flagger, type FlaggerOptions } from './analyses/flags/flagger';
 export type { FlagName, Flags, RowFlag } from './analyses/flags/flags';
 export { guard, type GuardOptions } from './analyses/flags/guard';
+export { type Giveaway, giveawaysIn } from './analyses/giveaways';
 export { hardNegatives, hardNegativesOfLabel } from './analyses/hardNegatives';
+export { type Slice, slicesOf } from './analyses/slices';
 export { typoSensitivity, type TypoSensitivity } from './analyses/typoSensitivity';
 export { type Importance, wordImportance } from './analyses/wordImportance';
 export { attack, type AttackOptions, type AttackResult } from './attack/attack';

@@ -96,3 +96,14 @@ export function sigmoid(logOdds: number): number {
 export function differsFrom(share: number, hits: number, trials: number, errors: number): boolean {
   return Math.abs(hits - share * trials) > errors * Math.sqrt(trials * share * (1 - share));
 }
+
+const Z_OF_95_PERCENT = 1.96;
+
+/** Wilson's 95% interval for a share, which stays wide for a few trials that all agree. */
+export function shareInterval(hits: number, trials: number): [number, number] {
+  const squared = Z_OF_95_PERCENT ** 2;
+  const centre = (hits + squared / 2) / (trials + squared);
+  const margin =
+    (Z_OF_95_PERCENT * Math.sqrt((hits * (trials - hits)) / trials + squared / 4)) / (trials + squared);
+  return [hits === 0 ? 0 : centre - margin, hits === trials ? 1 : centre + margin];
+}

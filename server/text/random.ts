@@ -25,6 +25,12 @@ export class Random {
     return (this.generator.next() >>> 0) / 2 ** 32;
   }
 
+  /** Up to `count` of the items, in their order. It takes linear time, unlike a shuffle. */
+  sample<T>(items: readonly T[], count: number): T[] {
+    let wanted = count;
+    return items.filter((_, index) => this.fraction() * (items.length - index) < wanted && wanted-- > 0);
+  }
+
   shuffled<T>(items: readonly T[]): T[] {
     return items
       .map((item) => ({ item, place: this.generator.next() }))
