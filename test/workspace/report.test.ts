@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { raisedIn } from '../../server/analyses/flags/flags';
 import type { Flip } from '../../server/attack/driver';
 import { variantOf } from '../../server/text/edits';
 import { reportOf, type ReportRow } from '../../server/workspace/report';
@@ -12,7 +13,10 @@ function flip(kind: string, { start = 2, end = 10, replacement = 'nice', predict
   return { text: '', edits: [{ start, end, replacement, kind, field: 'text' }], prediction, scores: {} };
 }
 
-interface Sketch extends Partial<Omit<RowCheck, 'verdict'>>, Partial<Pick<ReportRow, 'text' | 'label'>> {
+interface Sketch
+  extends
+    Partial<Omit<RowCheck, 'verdict'>>,
+    Partial<Pick<ReportRow, 'text' | 'label' | 'flags' | 'rareFlip'>> {
   codes?: string[];
   prediction?: string;
   score?: number;
@@ -27,6 +31,8 @@ function rowOf(sketch: Sketch, row: number): ReportRow {
     score = 0.9,
     codes,
     isNumeric,
+    flags,
+    rareFlip,
     ...rest
   } = sketch;
   const correct = label === null ? null : label === prediction;
@@ -42,6 +48,7 @@ function rowOf(sketch: Sketch, row: number): ReportRow {
     correct === false && 'wrong-prediction',
     kinds.some((kind) => kind !== 'typo') && 'wording-flip',
     kinds.includes('typo') && 'typo-flip',
+    ...raisedIn(flags ?? {}).map(({ name }) => name),
   ].filter((code) => code !== false);
   const flipFor = (code) =>
     check.flips.find(({ edits }) => code === (edits[0]?.kind === 'typo' ? 'typo-flip' : 'wording-flip'));
@@ -51,6 +58,8 @@ function rowOf(sketch: Sketch, row: number): ReportRow {
     text,
     label,
     check,
+    flags,
+    rareFlip,
     findings: (codes ?? found).map((code) => ({ code, flip: flipFor(code) })),
   };
 }
@@ -239,6 +248,67 @@ describe('the table', () => {
       ),
       SEEDED,
     );
+  });
+});
+
+describe('flags', () => {
+  const raised = (score = 0.9, span = { start: 2, end: 10 }) => ({
+    score,
+    flagged: true,
+    reason: 'Odd.',
+    span,
+  });
+  const quiet = { score: 0.1, flagged: false };
+  const unscored = (reason) => ({ score: null, flagged: false, reason });
+
+  test('change no figure about the model, nor the order of its rows', () => {
+    const sketches = [{ rareFlip: flip('typo') }, { flips: [flip('typo')] }, { prediction: 'neg' }, {}];
+    const plain = report(...sketches);
+    const { rows, accuracy, causes, table } = report(
+      ...sketches.map((sketch) => ({ ...sketch, flags: { ood: raised() } })),
+    );
+    expect({ rows, accuracy, causes }).toEqual({
+      rows: plain.rows,
+      accuracy: plain.accuracy,
+      causes: plain.causes,
+    });
+    expect(table.map((row) => ({ ...row, flags: [] }))).toEqual([
+      ...plain.table,
+      expect.objectContaining({ row: 3, codes: [] }),
+    ]);
+  });
+
+  test('are counted unless ignored, with the commonest reason for having no score', () => {
+    const { flags } = report(
+      { flags: { ood: raised(), malformed: raised(), mislabelled: unscored('Rare.') } },
+      { flags: { ood: raised(), mislabelled: unscored('No label.') }, codes: [] },
+      { flags: { ood: quiet, mislabelled: unscored('No label.'), leak: undefined } },
+      {},
+    );
+    expect(flags).toMatchObject({ checked: 3, flagged: 1 });
+    expect(Object.fromEntries(flags.byFlag.map((count) => [count.name, count]))).toMatchObject({
+      ood: { checked: 3, scored: 3, flagged: 1 },
+      malformed: { checked: 1, flagged: 1 },
+      mislabelled: { scored: 0, unscored: 3, reason: 'No label.' },
+      leak: { checked: 1, scored: 0, unscored: 0 },
+    });
+  });
+
+  test('keep their span in a shortened text, and their rows in a full table', () => {
+    const text = `${'so '.repeat(500)}chraming${' so'.repeat(500)}`;
+    const flags = {
+      ood: raised(0.99, { start: 0, end: text.length }),
+      malformed: raised(0.8, { start: 1500, end: 1508 }),
+    };
+    const { table } = report({ text, flags }, ...times(2100, () => ({ prediction: 'neg' })));
+    expect(table).toHaveLength(2001);
+    const [whole, { excerpt, ...part }] = table[2000].flags;
+    expect([whole, part]).toEqual([
+      { name: 'ood', score: 0.99, reason: 'Odd.' },
+      { name: 'malformed', score: 0.8, reason: 'Odd.' },
+    ]);
+    expect(excerpt.text.length).toBeLessThan(200);
+    expect(excerpt.text.slice(excerpt.spans[0].start, excerpt.spans[0].end)).toBe('chraming');
   });
 });
 

@@ -21,7 +21,7 @@ const MEANINGS: Record<FlagName, string> = {
 export function Flags({ state, act, filter, onFilter }: Acting & Filtering & { state: ReportPageState }) {
   const { report, isScanning, flagging } = state;
   const { flagged, checked, byFlag } = report.flags;
-  const { total } = report.rows;
+  const { total, complete } = report.rows;
   const isPartial = byFlag.some((count) => count.checked < total && !flagging.skipped[count.name]);
   return (
     <section aria-label="Flags" tabIndex={-1}>
@@ -29,7 +29,7 @@ export function Flags({ state, act, filter, onFilter }: Acting & Filtering & { s
       <Note>
         {checked === 0
           ? 'No rows looked at yet.'
-          : `Raised on ${countOf(flagged, checked, 'row')}${isPartial ? ' so far' : ''}.`}
+          : `Raised on ${countOf(flagged, checked, 'row')}${isPartial ? ' looked at so far' : ''}.`}
         {flagged > 0 && ' Choose one to see its rows.'}
       </Note>
       {flagging.error && <p class="error text">{flagging.error}</p>}
@@ -49,24 +49,25 @@ export function Flags({ state, act, filter, onFilter }: Acting & Filtering & { s
               >
                 <strong>{FLAG_TITLES[name]}</strong>{' '}
                 <strong class="number">{count.scored > 0 ? count.flagged.toLocaleString('en') : '–'}</strong>{' '}
-                <span class="note">{skipped ?? describe(count, total)}</span>
+                <span class="note">{skipped ?? describe(count, checked)}</span>
               </button>
             </li>
           );
         })}
       </ul>
       <div class="row">
-        {isPartial && !isScanning && <Remedy remedy="scan" act={act} />}
+        {/* Until the attacks are complete, the header has this button. */}
+        {isPartial && !isScanning && complete >= total && <Remedy remedy="scan" act={act} />}
         {flagging.needsDownload && <Remedy remedy="download" act={act} />}
       </div>
     </section>
   );
 }
 
-function describe({ name, checked, scored, unscored, reason = '' }: FlagCount, total: number): string {
+function describe({ name, checked, scored, unscored, reason = '' }: FlagCount, seen: number): string {
   if (scored === 0 && unscored > 0) return `No scores. ${reason}`;
   const notes = [`${MEANINGS[name]}.`];
-  if (checked < total) notes.push(`Checked ${countOf(checked, total, 'row')}.`);
+  if (checked < seen) notes.push(`Checked ${countOf(checked, seen, 'row')}.`);
   if (unscored > 0) notes.push(`No score for ${plural(unscored, 'row')}, mainly as: ${reason}`);
   return notes.join(' ');
 }

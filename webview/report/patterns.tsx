@@ -82,7 +82,7 @@ export function Giveaways({ state: { audit }, act }: Props) {
               {(shown) => (
                 <Table
                   names={['Word', 'Label']}
-                  numbers={['Rows', 'Share', 'Usual']}
+                  numbers={['Rows', 'With label', 'Usually']}
                   rows={shown.map(({ word, column, label, rows, share, usualShare }) => [
                     <bdi>{column ? `${word} (in ${column})` : word}</bdi>,
                     <Name name={label} />,
