@@ -15,6 +15,8 @@ export interface SoundRecord {
   cellOf: (column: string, source: string) => Cell;
   /** Of the column "text". */
   entities?: Entity[];
+  /** Whether its label is written once, over a group of rows. */
+  isGrouped?: boolean;
   /** Adds `copy` as the next row. Without this, it goes on the next line. */
   append?: (copy: string) => Change;
 }

@@ -1,14 +1,11 @@
 import { badInput, defined, FlipwordError } from '../errors';
-import { escapeRegExp, overlaps, type Span, spansOf } from '../text/spans';
-import { applyChanges, type Change, shifted, spanOfUnits } from './cells';
+import { overlaps, type Span } from '../text/spans';
+import { applyChanges, type Change, shifted } from './cells';
 import type { ColumnChoice } from './columns';
 import { cellOf, type DataSet, type Example, parseDataSet } from './dataSet';
 import { lineEndingAt } from './lines';
 import { viewedFormat } from './reader';
 import type { SoundRecord } from './records';
-
-/** Each costs a reading of the whole file. */
-const MAX_PLACES_TRIED = 5;
 
 /** Edits of the example's text, in order and apart, as in a `Variant`. A bare text would not say where the marks go. */
 interface Edited {
@@ -25,39 +22,7 @@ export function insertRow(dataSet: DataSet, example: Example, variant: Edited): 
   return write(dataSet, example, variant, true);
 }
 
-/** The change to the source that gives the example's row another label. */
-export function replaceLabel(dataSet: DataSet, example: Example, label: string): Change {
-  const { source, labelColumn, format } = dataSet;
-  const record = writableRecord(dataSet, example);
-  const { span, label: old } = example;
-  const cannot = badInput(`This label cannot be changed on its own in this ${format} file. Edit it by hand.`);
-  if (typeof labelColumn !== 'string' || old === null) throw cannot;
-
-  // A list of labels has no cell, so the old label is looked for in the row.
-  const written = record.get(labelColumn);
-  const cell = typeof written === 'string' ? record.cellOf(labelColumn, source) : undefined;
-  const inCell = { start: 0, end: cell?.units.length ?? 0, replacement: label };
-  const places = cell
-    ? [spanOfUnits(cell.units, inCell)]
-    : spansOf(source.slice(span.start, span.end), new RegExp(escapeRegExp(old), 'g')).map((place) =>
-        shifted(place, span.start),
-      );
-  const bare = places.slice(0, MAX_PLACES_TRIED).map((place) => ({ ...place, replacement: label }));
-  const escaped = cell?.rewrite([inCell]).flat() ?? [];
-  const summary = (row: Example, its = row.label) => `${summaryOf(row)}\0${its ?? ''}`;
-  const expected = dataSet.examples.map((row) => summary(row, row.row === example.row ? label : row.label));
-  // A number must not become a string.
-  const change = (Number.isFinite(Number(label)) ? [...bare, ...escaped] : [...escaped, ...bare]).find(
-    (each) =>
-      readsAs(dataSet, each, { textColumn: dataSet.textColumn, labelColumn }, expected, (row) =>
-        summary(row),
-      ),
-  );
-  if (change) return change;
-  throw cannot;
-}
-
-function writableRecord({ format, readAs }: DataSet, { record }: Example): SoundRecord {
+export function writableRecord({ format, readAs }: DataSet, { record }: Example): SoundRecord {
   if (!readAs || !record) throw badInput('This text is not a row of a data file, so edit it by hand.');
   if (viewedFormat(readAs.fileName))
     throw badInput(
@@ -67,7 +32,7 @@ function writableRecord({ format, readAs }: DataSet, { record }: Example): Sound
 }
 
 /** Whether the file's rows, after `change`, have the `expected` summaries. */
-function readsAs(
+export function readsAs(
   { source, readAs, brokenRows }: DataSet,
   change: Change,
   columns: ColumnChoice,
@@ -112,7 +77,7 @@ function write(dataSet: DataSet, example: Example, { edits }: Edited, isNewRow: 
   const { append = onNextLine } = record;
   const written = cellOf(source, example)
     .rewrite(edits)
-    .map((changes) => (isNewRow ? append(changedWithin(span, changes)) : merged(changes)))
+    .map((changes) => (isNewRow ? append(changedWithin(source, span, changes)) : merged(source, changes)))
     .find(readsBack);
   if (written) return written;
   throw badInput(`This ${format} file cannot hold ${obstacleIn(newText)} here. Edit the row by hand.`);
@@ -120,22 +85,23 @@ function write(dataSet: DataSet, example: Example, { edits }: Edited, isNewRow: 
   function onNextLine(copy: string): Change {
     return { start: span.end, end: span.end, replacement: lineEndingAt(source, span.end) + copy };
   }
+}
 
-  function merged(changes: Change[]): Change {
-    const whole = { start: changes[0]?.start ?? span.start, end: changes.at(-1)?.end ?? span.start };
-    return { ...whole, replacement: changedWithin(whole, changes) };
-  }
+/** Changes that are in order and apart, as one. */
+export function merged(source: string, changes: Change[]): Change {
+  const whole = { start: changes[0]?.start ?? 0, end: changes.at(-1)?.end ?? 0 };
+  return { ...whole, replacement: changedWithin(source, whole, changes) };
+}
 
-  function changedWithin({ start, end }: Span, changes: Change[]): string {
-    return applyChanges(
-      source.slice(start, end),
-      changes.map((change) => shifted(change, -start)),
-    );
-  }
+function changedWithin(source: string, { start, end }: Span, changes: Change[]): string {
+  return applyChanges(
+    source.slice(start, end),
+    changes.map((change) => shifted(change, -start)),
+  );
 }
 
 /** A row's text, and the words and types of its entities. */
-function summaryOf({ text, entities = [] }: Example, textInstead = text): string {
+export function summaryOf({ text, entities = [] }: Example, textInstead = text): string {
   return [textInstead, ...entities.map(({ type, start, end }) => `${text.slice(start, end)}\0${type}`)].join(
     '\0',
   );

@@ -1,12 +1,10 @@
 import { expect, test } from 'vitest';
-import { outOfDistribution, readDataSet, typoSensitivity, wordImportance } from '../../server';
-import { referenceFor } from '../../server/analyses/outOfDistribution';
+import { typoSensitivity, wordImportance } from '../../server';
 import { recipeNamed } from '../../server/attack/recipes';
 import { searchSpace } from '../../server/attack/space';
-import { REVIEWS } from '../support/files';
 import { subject, useModels } from '../support/models';
 
-const { open, registry } = useModels();
+const { open } = useModels();
 
 test('typo sensitivity counts the slips that flip at full precision', async () => {
   const model = await open();
@@ -60,19 +58,4 @@ test('the word that carries the answer is the most important', async () => {
   const parts = await wordImportance(await open(), subject(text));
   const [{ start, end }] = parts.sort((a, b) => b.effect - a.effect);
   expect(text.slice(start, end)).toBe('dreadful');
-});
-
-test('a delivery complaint is out of distribution among film reviews', async () => {
-  const model = await registry.openSentenceModel();
-  const texts = (await readDataSet(REVIEWS)).examples.map(({ text }) => text);
-  const measure = (text) => outOfDistribution(model, text, referenceFor(text, texts));
-  expect((await measure(texts.at(-1))).flagged).toBe(true);
-
-  const usual = await measure('The plot falls apart in the final act.');
-  expect(usual).toMatchObject({ flagged: false, compared: texts.length - 1 });
-  expect(usual.neighbours[0].similarity).toBeLessThan(0.99);
-});
-
-test('a handful of rows is too few to compare with', () => {
-  expect(referenceFor('a', [...'abcdef'.repeat(10)])).toBeUndefined();
 });

@@ -19,7 +19,7 @@ test('right-clicking a row shows a confirmed flip, found in int8', async () => {
   await page.locator('.squiggly-warning').first().waitFor();
 
   await lenses.last().getByText('Attack').click();
-  await panel.getByText('Out of distribution').waitFor();
+  await panel.getByRole('list', { name: 'Raised flags' }).getByText('Out of distribution').waitFor();
 
   await attackFromMenu('A slow start');
   await panel.getByRole('heading', { name: 'reviews.csv:2', exact: true }).waitFor();
@@ -40,14 +40,14 @@ test('right-clicking a row shows a confirmed flip, found in int8', async () => {
   expect((await cli(['predict', '--text', text, '--json'])).lines[0].prediction).toBe('NEGATIVE');
 
   await panel.locator('.word.hot', { hasText: 'wonderful' }).waitFor();
-  await panel.getByText('In distribution').waitFor();
+  await panel.getByText('Nothing is flagged').waitFor();
 
   await attackFromMenu('Sad, strange');
   await panel
     .getByText(/synonym.*; validity/)
     .first()
     .waitFor();
-  await panel.getByText(/distribution: /).waitFor();
+  await panel.getByRole('list', { name: 'Flags not raised' }).waitFor();
 });
 
 test('a new project is asked for its model, and the choice is recorded', async () => {

@@ -93,7 +93,7 @@ test('the panel follows the cursor, can be pinned, and works by keyboard', async
   const variants = region('Variants').getByRole('listitem');
   const showing = async (place) => {
     await panel.getByRole('heading', { name: place, exact: true }).waitFor();
-    await panel.getByText(/distribution: /).waitFor();
+    await panel.getByRole('list', { name: 'Flags not raised' }).waitFor();
   };
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   await editor.openFile('reviews.csv');
@@ -101,7 +101,7 @@ test('the panel follows the cursor, can be pinned, and works by keyboard', async
   await showing('reviews.csv:2');
   await clickOn('Sad, strange', 'strange');
   await panel.getByText('Sad, strange and hard to forget.').first().waitFor();
-  await panel.getByText(/distribution: /).waitFor();
+  await panel.getByRole('list', { name: 'Flags not raised' }).waitFor();
   expect(await region('Model').getByRole('listitem').allInnerTexts()).toEqual([
     expect.stringMatching(/^POSITIVE\s+>?\d+%/),
     expect.stringMatching(/^NEGATIVE/),
@@ -277,7 +277,7 @@ test('a first run waits for trust and for the user, and the panel suits each the
   await page.getByText('Attack an example').click();
   await shot('walkthrough');
   await page.getByRole('button', { name: 'Attack This Example' }).click();
-  await panel.getByText(/distribution: /).waitFor();
+  await panel.getByRole('list', { name: 'Flags not raised' }).waitFor();
 
   const colours = new Set();
   for (const [theme, kind] of [

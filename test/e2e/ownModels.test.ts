@@ -106,7 +106,7 @@ test('Rasa data is probed with a fit, and Parquet through its text view', async 
     .getByText(/^track \(/)
     .first()
     .waitFor();
-  await panel.getByText(/distribution: /).waitFor();
+  await panel.getByRole('list', { name: 'Flags not raised' }).waitFor();
   await shot('rasa');
 
   await page.getByRole('tab', { name: /^Explorer/ }).click();

@@ -67,7 +67,7 @@ test('an attack streams its variants ahead of the heat map, and survives a kille
   expect(last).toMatchObject({
     status: 'done',
     model: DEMONSTRATION_MODEL,
-    distribution: { kind: 'unavailable' },
+    flags: { flags: expect.arrayContaining([expect.objectContaining({ name: 'ood', score: null })]) },
   });
   expect(new Set(last.variants.map(({ prediction }) => prediction))).toEqual(new Set(['NEGATIVE']));
   expect(last.sensitivity.flipRate).toBeGreaterThan(0);
@@ -183,7 +183,10 @@ test('an endpoint is not contacted unasked, gets its stored key, and joins the b
 test('a fit follows the unsaved text, and the reference file is compared with', async () => {
   const text = readFileSync(INTENTS, 'utf8');
   const bindings = [{ files: 'a.csv', model: 'fit:a.csv', reference: REVIEWS }];
-  const editor = await openEditor({ 'flipword.json': JSON.stringify({ bindings }) }, { text });
+  const editor = await openEditor(
+    { 'flipword.json': JSON.stringify({ bindings, falseAlarmRate: 0.05 }) },
+    { text },
+  );
   await editor.connection.sendNotification('textDocument/didChange', {
     textDocument: { uri: editor.uri, version: 2 },
     contentChanges: [{ text: text.replaceAll(',track', ',delivery') }],
@@ -191,7 +194,10 @@ test('a fit follows the unsaved text, and the reference file is compared with', 
   await editor.attack(2);
   expect(editor.panel.at(-1)).toMatchObject({
     verdict: { prediction: 'delivery', correct: true },
-    distribution: { reference: 'reviews.csv', flagged: true },
+    flags: {
+      reference: 'reviews.csv',
+      flags: expect.arrayContaining([expect.objectContaining({ name: 'ood', flagged: true })]),
+    },
   });
 });
 

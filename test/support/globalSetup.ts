@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -8,6 +8,10 @@ import { downloadWithBar } from '../../server/cli/terminal';
 export default async function () {
   const cache = mkdtempSync(path.join(tmpdir(), 'flipword-test-'));
   process.env.FLIPWORD_CACHE = cache;
+  // Word vectors take long to derive, and are stored under all that they depend on, so runs share them.
+  const vectors = path.resolve(import.meta.dirname, '../../.tools/test-vectors');
+  mkdirSync(vectors, { recursive: true });
+  symlinkSync(vectors, path.join(cache, 'vectors'), 'junction');
   // The source needs the build's constants, which Vitest gives to tests alone.
   const { DEMONSTRATION_MODEL, Language, locateModel, ModelRegistry } = createRequire(import.meta.url)(
     '#built/index.js',

@@ -1,4 +1,5 @@
 import { defined } from '../../errors';
+import { STOP_WORDS } from '../../language/stopWords';
 import { addScaled, cosine, mean, peak, sigmoid, sum } from '../../numbers';
 import type { Span } from '../../text/spans';
 import { lettersOf } from '../../text/words';
@@ -63,16 +64,17 @@ function ranking(usual: Signs[]): (signs: Signs) => number {
     const total = totalOf(signs);
     // A row of the sample does not outrank itself. The fraction keeps texts of one rank in order.
     const notAbove = totals.filter((other) => other <= total + 1e-4).length;
-    return (notAbove + sigmoid(total / 8)) / (totals.length + 1);
+    return (notAbove + sigmoid(total / 8) / 100) / (totals.length + 1);
   };
 }
 
-/** The run of words that no similar row has and that are rarest in the reference. */
+/** The run of words that no similar row has and that are rarest in the reference. Stop words do not break a run. */
 export function strangestPart(text: string, surroundings: Surroundings): Span | undefined {
   const runs: (Span & { rarity: number })[] = [];
   let isOpen = false;
   for (const { text: word, start, end } of lettersOf(text)) {
     const term = word.toLowerCase();
+    if (STOP_WORDS.has(term)) continue;
     const isStrange = isUnfamiliar(term, surroundings);
     if (isStrange) {
       if (!isOpen) runs.push({ start, end, rarity: 0 });

@@ -76,6 +76,7 @@ function markedRecord(span: Span, marked: string, intent: string, markedCell: ()
   return {
     span,
     entities,
+    isGrouped: true,
     get: (column) => (column === 'text' ? text : intent),
     cellOf: () => cellWithoutMarks(markedCell(), marks),
   };
