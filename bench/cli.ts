@@ -10,8 +10,13 @@ import { sum } from '../server/numbers';
 
 const MEMORY_SAMPLE_MS = 25;
 
-function start(args: string[]) {
-  const child = spawn(process.execPath, [builtFile('cli.js'), ...args, '--json', '--no-cache']);
+function start(args: string[], { usesStored = false } = {}) {
+  const child = spawn(process.execPath, [
+    builtFile('cli.js'),
+    ...args,
+    '--json',
+    ...(usesStored ? [] : ['--no-cache']),
+  ]);
   let messages = '';
   child.stderr.on('data', (chunk: Buffer) => (messages += chunk.toString()));
   const finished = once(child, 'close').then(([status]) => {
@@ -35,8 +40,8 @@ export async function timeCli(...args: string[]) {
 }
 
 /** The most resident memory of a command and its inference process together. Sampling slows the run. */
-export async function peakMegabytes(...args: string[]): Promise<number> {
-  const { child, finished } = start(args);
+export async function peakMegabytes(args: string[], options?: { usesStored: boolean }): Promise<number> {
+  const { child, finished } = start(args, options);
   child.stdout.resume();
   let pids: number[] = [];
   let peak = 0;

@@ -66,7 +66,7 @@ async function measureStarts(file: string): Promise<number> {
   heading('Response', 'Measured', 'Target');
   print('First answer, first start', `${first.firstLineSeconds.toFixed(2)} s`, '');
   print('First answer, later starts', `${median(firstAnswers).toFixed(2)} s`, 'under 2 s');
-  print('Peak memory, all processes', `${(await peakMegabytes(...command)).toFixed(0)} MB`, 'under 900 MB');
+  print('Peak memory, all processes', `${(await peakMegabytes(command)).toFixed(0)} MB`, 'under 900 MB');
   return median(bareRuns);
 }
 

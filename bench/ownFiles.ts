@@ -67,7 +67,7 @@ async function stream(scratch: string) {
     appendFileSync(file, header);
     while (statSync(file).size < options.megabytes * 1e6) appendFileSync(file, block);
     const started = performance.now();
-    const peak = await peakMegabytes('rows', file);
+    const peak = await peakMegabytes(['rows', file]);
     print(format, ((performance.now() - started) / 1000).toFixed(0), peak.toFixed(0));
     rmSync(file);
   }
