@@ -6,7 +6,7 @@ import { openVsCode } from './vscode';
 test('the report flags a row, and its point on the map leads to it', async () => {
   const folder = folderWith({
     'flipword.json': JSON.stringify({ bindings: [{ files: '*', model: 'fit:rows.csv' }] }),
-    'rows.csv': asCsv([...requests(), { text: 'will it snow in oslo tomorrow', label: 'alarm' }]),
+    'rows.csv': asCsv(requests().toSpliced(3, 0, { text: 'is it raining in paris today', label: 'balance' })),
   });
   const settings = Object.fromEntries(
     ['wording-flip', 'unnatural', 'ood', 'duplicate'].map((code) => [
@@ -16,6 +16,8 @@ test('the report flags a row, and its point on the map leads to it', async () =>
   );
   const { page, panel: report, lenses, openFile, runCommand } = await openVsCode(folder, { settings });
   const region = (name) => report.getByRole('region', { name, exact: true });
+  // Rows in view are attacked before they are flagged.
+  await page.setViewportSize({ width: 1280, height: 560 });
   await openFile('rows.csv');
   await lenses.getByText('Start checking').waitFor();
   await runCommand('Flipword: Show Report for This File');
@@ -24,7 +26,7 @@ test('the report flags a row, and its point on the map leads to it', async () =>
     .getByRole('button', { name: /^Mislabelled 1 / })
     .click();
   expect(await region('Rows').getByRole('row').last().innerText()).toMatch(
-    /^77\s.*oslo.*Mislabelled \d+%.*weather/s,
+    /^5\s.*paris.*Mislabelled \d+%.*weather/s,
   );
 
   // Only a flag's outline is in the text's grey.
@@ -39,5 +41,5 @@ test('the report flags a row, and its point on the map leads to it', async () =>
     return { x: mean((pixel) => pixel % width), y: mean((pixel) => pixel / width) };
   });
   await map.click({ position });
-  await page.getByText(/^Ln 77, Col/).waitFor();
+  await page.getByText(/^Ln 5, Col/).waitFor();
 });

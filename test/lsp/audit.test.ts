@@ -12,7 +12,7 @@ const asking =
     connection.sendRequest('flipword/audit', { uri, part, ...more });
 
 test('each part of the audit names rows of the file, and is sent again only after a change', async () => {
-  const mislabelled = { text: 'will it snow in oslo tomorrow', label: 'alarm' };
+  const mislabelled = { text: 'is it raining in paris today', label: 'balance' };
   const files = {
     'flipword.json': JSON.stringify({ bindings: [{ files: 'a.csv', model: 'fit:train.csv' }] }),
     'train.csv': asCsv(ROWS),
@@ -22,6 +22,8 @@ test('each part of the audit names rows of the file, and is sent again only afte
   const editor = await openEditor(files, { text: asCsv([mislabelled, ...ROWS]), options: QUICK });
   const { connection, uri, folder } = editor;
   const ask = asking(editor);
+  // Rows in view are attacked before a scan starts.
+  await editor.scrollTo(0, 1);
   await connection.sendRequest('flipword/scan', { uri, isOn: true });
   const { flagging } = await eventually(async () => {
     const state = await connection.sendRequest('flipword/report', { uri });
@@ -34,7 +36,6 @@ test('each part of the audit names rows of the file, and is sent again only afte
   await connection.sendRequest('flipword/scan', { uri, isOn: false });
   expect(flagging.skipped).toEqual({
     unnatural: 'Switched off in the settings.',
-    leak: 'Needs a reference file.',
   });
 
   const map = await ask('map');
@@ -42,13 +43,13 @@ test('each part of the audit names rows of the file, and is sent again only afte
   expect(map.content).toMatchObject({ labels: ['alarm', 'balance', 'weather'], texts: 76 });
   expect(map.content.points[0]).toMatchObject({
     ...link,
-    label: 0,
+    label: 1,
     flags: expect.arrayContaining(['mislabelled']),
   });
   expect(await ask('map', { stamp: map.stamp })).toBeNull();
   expect((await ask('negatives', { label: 'weather' })).content[0]).toMatchObject({
     ...link,
-    label: 'alarm',
+    label: 'balance',
   });
   const [slice] = (await ask('slices')).content;
   expect([slice.wrong, slice.examples[0]]).toEqual([1, { ...link, isWrong: true }]);
@@ -56,7 +57,8 @@ test('each part of the audit names rows of the file, and is sent again only afte
     expect.objectContaining({ word: 'account', label: 'balance' }),
   );
 
-  expect((await ask('drift')).note).toMatch(/no reference/);
+  // A fit's own file is the reference.
+  expect((await ask('drift')).content).toMatchObject({ differs: false, names: ['train.csv', 'a.csv'] });
   const drift = await ask('drift', { comparedWith: path.join(folder, 'alarms.csv') });
   expect(drift.content).toMatchObject({ differs: true, names: ['alarms.csv', 'a.csv'], rows: [25, 76] });
   for (const [name, message] of [
@@ -86,10 +88,11 @@ test('without the sentence model nothing is downloaded, and giveaway words still
   expect(await ask('drift', { comparedWith: path.join(editor.folder, 'a.csv') })).toMatchObject({
     remedy: 'download',
   });
+  expect((await ask('drift')).note).toMatch(/no reference/);
   expect((await ask('giveaways')).content.length).toBeGreaterThan(0);
   const { flagging } = await editor.connection.sendRequest('flipword/report', { uri: editor.uri });
   expect(flagging).toMatchObject({
     needsDownload: true,
-    skipped: { ood: expect.stringMatching(/not downloaded/) },
+    skipped: { leak: 'Needs a reference file.', ood: expect.stringMatching(/not downloaded/) },
   });
 });

@@ -29,7 +29,7 @@ export function Flags({ state, act, filter, onFilter }: Acting & Filtering & { s
       <Note>
         {checked === 0
           ? 'No rows looked at yet.'
-          : `Raised on ${countOf(flagged, checked, 'row')}${isPartial ? ' looked at so far' : ''}.`}
+          : `Raised on ${countOf(flagged, checked, 'row')}${isPartial ? ' so far' : ''}.`}
         {flagged > 0 && ' Choose one to see its rows.'}
       </Note>
       {flagging.error && <p class="error text">{flagging.error}</p>}

@@ -118,7 +118,7 @@ function Negatives({ negatives, act }: Acting & { negatives: AuditContents['nega
       {negatives.map((negative) => (
         <li key={negative.row}>
           <RowButton link={negative} act={act} />
-          <p class="note">
+          <p class="note" title={negative.nearestTo}>
             <strong>
               <bdi>{negative.label}</bdi>
             </strong>

@@ -2,6 +2,9 @@ import {
   Chart,
   type ChartData,
   type ChartOptions,
+  Interaction,
+  type InteractionItem,
+  type InteractionModeFunction,
   LinearScale,
   LineElement,
   PointElement,
@@ -16,9 +19,25 @@ import { type Theme, useTheme } from './theme';
 
 Chart.register(ScatterController, PointElement, LineElement, LinearScale, Tooltip);
 
+declare module 'chart.js' {
+  interface InteractionModeMap {
+    topmost: InteractionModeFunction;
+  }
+}
+
+/** Of the points under the mouse, the nearest in the top layer: a flag must not lose to the points that it covers. */
+Interaction.modes.topmost = (chart, event, ...rest) => {
+  const distanceTo = ({ element }: InteractionItem) =>
+    Math.hypot(element.x - (event.x ?? 0), element.y - (event.y ?? 0));
+  return Interaction.modes
+    .point(chart, event, ...rest)
+    .sort((a, b) => a.datasetIndex - b.datasetIndex || distanceTo(a) - distanceTo(b))
+    .slice(0, 1);
+};
+
 /** Steps of this angle keep the first few hues far apart, and never repeat one. */
 const HUES = { first: 250, step: 137.5 };
-const DIMMED_OPACITY = 0.16;
+const DIMMED_OPACITY = 0.22;
 const AXIS = { display: false, min: -0.03, max: 1.03 };
 /** Pieces of up to this many characters, broken at a space if there is one. A tooltip does not wrap. */
 const TOOLTIP_LINES = /.{1,44}(?:\s+|$)|.{1,44}/gu;
@@ -64,14 +83,14 @@ function chartOf(props: MapChartProps, theme: Theme) {
     const data = points.filter((point) => isDimmed(point) === isBehind && !!point.flags === isFlagged);
     const faded = (colour: string) =>
       isBehind ? `color-mix(in srgb, ${colour} ${100 * DIMMED_OPACITY}%, transparent)` : colour;
-    const colours = data.map(({ label }) => faded(colourOf(label, props, theme)));
-    const size = radius + (isFlagged ? 3 : 0) + (chosen !== undefined && !isBehind ? 1.5 : 0);
+    const colours = data.map(({ label }) => faded(colourOf(isBehind ? undefined : label, props, theme)));
+    const size = radius + (isFlagged ? 3.5 : 0) + (chosen !== undefined && !isBehind ? 1.5 : 0);
     return {
       data,
       pointStyle: isFlagged ? 'triangle' : 'circle',
       pointRadius: size,
       pointHoverRadius: size + 2,
-      pointHitRadius: 4,
+      pointHitRadius: isFlagged ? 0 : 4,
       backgroundColor: colours,
       hoverBackgroundColor: colours,
       borderColor: isFlagged ? faded(theme.text) : 'transparent',
@@ -86,7 +105,7 @@ function chartOf(props: MapChartProps, theme: Theme) {
   const options: ChartOptions<'scatter'> = {
     animation: false,
     maintainAspectRatio: false,
-    interaction: { mode: 'nearest', intersect: true },
+    interaction: { mode: 'topmost' },
     scales: { x: AXIS, y: AXIS },
     onHover(_, [hovered], { canvas }) {
       canvas.style.cursor = hovered ? 'pointer' : '';
@@ -99,7 +118,6 @@ function chartOf(props: MapChartProps, theme: Theme) {
       legend: { display: false },
       tooltip: {
         ...tooltipLook(theme),
-        filter: (_, index) => index === 0,
         callbacks: {
           title: () => '',
           label({ datasetIndex, dataIndex }) {

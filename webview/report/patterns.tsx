@@ -59,7 +59,7 @@ function Slice({ slice, act }: Acting & { slice: AuditContents['slices'][number]
           {examples.map((example) => (
             <li key={example.row}>
               <RowButton link={example} act={act} />{' '}
-              <span class="note">{example.isWrong ? 'wrong' : 'right'}</span>
+              <span class="note">({example.isWrong ? 'wrong' : 'right'})</span>
             </li>
           ))}
         </ul>
