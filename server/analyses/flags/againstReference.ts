@@ -68,7 +68,7 @@ export async function labelCheck({ corpus, index, called }: Reference): Promise<
     return {
       score,
       flagged: true,
-      reason: `Labelled ${given}, but ${called} point to ${likely}. Of the ${neighbours.length} nearest, ${having(rival).length} have ${likely} and ${having(label).length} have ${given}.`,
+      reason: `Labelled ${given}, but ${called} point to ${likely}. Of the ${neighbours.length} nearest rows, ${likely} has ${having(rival).length} and ${given} has ${having(label).length}.`,
       span: wholeOf(text),
       likelyLabel: rival,
       nearest: having(rival)

@@ -11,6 +11,8 @@ const VOTERS = 10;
 const RARITY_PRIOR = 8;
 /** Of each sign, once it is standardised. They were set on CLINC150's validation split and on held-out intents. */
 const WEIGHTS = { distance: 1, fromLabel: 1, fromCentredLabel: 0.5, unfamiliar: 0.3, discord: 0.2 };
+/** A text with a paraphrase among the rows belongs, however far it is from the rest. This only ever lowers a score. */
+const PARAPHRASE = { cosine: 0.8, excuse: 60 };
 const SIGNS = Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[];
 
 /** NaN for one that needs labels, if no row nearby has one. */
@@ -24,7 +26,10 @@ export function rowsNeededFor(falseAlarmRate: number): number {
 /** Gives the share of the index's own rows that are less unusual than a text. */
 export async function unusualnessIn(index: RowIndex): Promise<(surroundings: Surroundings) => number> {
   const rankOf = await index.calibration(signsOf, ranking);
-  return (surroundings) => rankOf(signsOf(surroundings));
+  return (surroundings) => {
+    const closeness = (surroundings.neighbours[0]?.similarity ?? 0) - PARAPHRASE.cosine;
+    return rankOf(signsOf(surroundings), PARAPHRASE.excuse * Math.max(0, closeness));
+  };
 }
 
 function signsOf(surroundings: Surroundings): Signs {
@@ -50,7 +55,7 @@ function signsOf(surroundings: Surroundings): Signs {
   };
 }
 
-function ranking(usual: Signs[]): (signs: Signs) => number {
+function ranking(usual: Signs[]): (signs: Signs, excuse: number) => number {
   const terms = SIGNS.map((sign) => {
     const values = usual.map((signs) => signs[sign]).filter(Number.isFinite);
     const centre = mean(values);
@@ -60,8 +65,8 @@ function ranking(usual: Signs[]): (signs: Signs) => number {
   });
   const totalOf = (signs: Signs) => sum(terms.map((term) => term(signs)));
   const totals = usual.map(totalOf);
-  return (signs) => {
-    const total = totalOf(signs);
+  return (signs, excuse) => {
+    const total = totalOf(signs) - excuse;
     // A row of the sample does not outrank itself. The fraction keeps texts of one rank in order.
     const notAbove = totals.filter((other) => other <= total + 1e-4).length;
     return (notAbove + sigmoid(total / 8) / 100) / (totals.length + 1);
