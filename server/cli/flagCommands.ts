@@ -16,7 +16,7 @@ import {
   seedOption,
   wholeNumberFrom,
 } from './options';
-import { Printer } from './printer';
+import { printOverview } from './printer';
 import { printResults, runOnModel, tellOfDemonstration, withModels } from './run';
 
 const FLAG_HELP = `
@@ -102,13 +102,10 @@ export function addFlagCommands(program: Command, signal: AbortSignal): void {
           return;
         }
         const negatives = await hardNegativesOfLabel(corpus, ofLabel, { count, signal });
-        const { output } = new Printer(input, options, negativesReport);
-        await output.write(
-          negatives.flatMap((each) =>
-            options.json ? JSON.stringify(each) : negativeLines(each, output.colours),
-          ),
-        );
-        output.close();
+        await printOverview(input, options, {
+          records: negatives,
+          lines: (colours) => negatives.flatMap((each) => negativeLines(each, colours)),
+        });
       }),
     );
 }

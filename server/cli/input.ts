@@ -53,7 +53,11 @@ export async function readInput(file: string | undefined, options: InputOptions)
   const origin = originOf(file, options);
   const dataSet = file === undefined ? looseDataSet(options) : await readDataSet(file, origin.columns);
   if (dataSet.examples.length + dataSet.brokenRows.length === 0) throw noRows(file);
-  return { ...origin, dataSet, document: TextDocument.create(file ?? '', '', 0, dataSet.source) };
+  return inputFrom(origin, dataSet);
+}
+
+export function inputFrom(origin: Origin, dataSet: DataSet): Input {
+  return { ...origin, dataSet, document: TextDocument.create(origin.file ?? '', '', 0, dataSet.source) };
 }
 
 export function noRows(file = '') {

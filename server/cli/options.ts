@@ -1,6 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import { FALSE_ALARM_RATES } from '../analyses/flags/flags';
 
+export const FILE_HELP = 'a data file, such as CSV, JSONL, YAML, Parquet or xlsx';
+
 /** A command that prints a result for each row. */
 export function printingCommand(parent: Command, name: string, description: string) {
   return parent
@@ -16,7 +18,7 @@ export function printingCommand(parent: Command, name: string, description: stri
 export function readingCommand(parent: Command, name: string, description: string) {
   return withColumns(
     printingCommand(parent, name, description)
-      .argument('[file]', 'a data file, such as CSV, JSONL, YAML, Parquet or xlsx')
+      .argument('[file]', FILE_HELP)
       .option('--text <text>', 'one text, in place of a file')
       .option('--label <label>', 'the right label for --text')
       .option('--paired-with <text>', 'the text that comes before --text in a pair'),

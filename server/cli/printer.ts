@@ -1,11 +1,12 @@
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { DataSet, Example } from '../documents/dataSet';
+import { defined } from '../errors';
 import type { Span } from '../text/spans';
 import { examinerOptionsOf, pathIn } from '../workspace/config';
 import { describeUnread } from '../workspace/findings';
-import type { Origin } from './input';
+import type { Input, Origin } from './input';
 import { openOutput, type Output } from './output';
-import type { Report } from './reports';
+import type { Overview, Report } from './reports';
 import { ExitStatus, printable, tell } from './terminal';
 
 export interface PrintOptions {
@@ -31,7 +32,7 @@ export class Printer<Result extends object> {
   constructor(
     private readonly origin: Origin,
     private readonly options: PrintOptions,
-    private readonly report: Pick<Report<Result>, 'lines'>,
+    private readonly report?: Pick<Report<Result>, 'lines'>,
     private readonly model?: { name: string; files: string[] },
   ) {
     const { file, config, binding } = origin;
@@ -52,15 +53,10 @@ export class Printer<Result extends object> {
     return this.room === 0;
   }
 
-  /** The examples that --limit leaves room for. The broken rows among them are reported. */
+  /** The examples that --limit leaves room for. */
   take(part: Part): Example[] {
-    const examples = part.dataSet.examples.slice(0, this.room);
+    const examples = firstExamples(this.origin, part, this.room);
     this.room -= examples.length;
-    const lastRow = this.isFull ? (examples.at(-1)?.row ?? 0) : Infinity;
-    for (const { span, message } of part.dataSet.brokenRows.filter(({ row }) => row < lastRow)) {
-      tell(`${this.placeOf(part, span)}: ${message}`);
-      process.exitCode = ExitStatus.badInput;
-    }
     return examples;
   }
 
@@ -69,13 +65,30 @@ export class Printer<Result extends object> {
     const model = this.model?.name;
     const { unread } = result as { unread?: Span };
     if (unread && model)
-      tell([this.placeOf(part, span), describeUnread(unread, model)].filter(Boolean).join(': '));
+      tell([placeOf(this.origin, part, span), describeUnread(unread, model)].filter(Boolean).join(': '));
     if (this.options.json) return [JSON.stringify({ row, text, fields, label, entities, ...result, model })];
-    const page = { colours: this.output.colours, place: this.placeOf(part, span), file: this.origin.file };
-    return this.report.lines(result, example, page);
+    const page = {
+      colours: this.output.colours,
+      place: placeOf(this.origin, part, span),
+      file: this.origin.file,
+    };
+    return defined(this.report).lines(result, example, page);
   }
 
-  async summarise({ textColumn = '', labelColumn, fields, pair }: DataSet, summary: string): Promise<void> {
+  async writeOverview(dataSet: DataSet, { records, lines, summary }: Overview): Promise<void> {
+    const { output, model } = this;
+    const shown = this.options.json
+      ? records.map((record) => JSON.stringify({ ...record, model: model?.name }))
+      : lines(output.colours);
+    await output.write(shown);
+    if (summary !== undefined) await this.summarise(dataSet, summary, shown.length > 0);
+  }
+
+  async summarise(
+    { textColumn = '', labelColumn, fields, pair }: DataSet,
+    summary: string,
+    followsLines = true,
+  ): Promise<void> {
     if (this.options.json) return;
     const quoted = (columns: string | string[]) => `"${[columns].flat().join('", "')}"`;
     const partner = pair ? `, paired with ${quoted(pair.filter((column) => column !== textColumn))}` : '';
@@ -84,11 +97,34 @@ export class Printer<Result extends object> {
       this.model && `Model: ${this.model.name}.`,
       this.origin.file && (pair ?? !fields) && `Text from ${quoted(textColumn)}${partner}, ${labels}.`,
     ].filter(Boolean);
-    await this.output.write(['', summary, ...(facts.length > 0 ? [printable(facts.join(' '))] : [])]);
+    await this.output.write([
+      ...(followsLines ? [''] : []),
+      summary,
+      ...(facts.length > 0 ? [printable(facts.join(' '))] : []),
+    ]);
   }
+}
 
-  private placeOf({ document, firstLine = 0 }: Part, { start }: Span): string {
-    const { file } = this.origin;
-    return file === undefined ? '' : `${file}:${firstLine + document.positionAt(start).line + 1}`;
+/** The first `limit` examples. The broken rows among them are reported. */
+export function firstExamples(origin: Origin, part: Part, limit = Infinity): Example[] {
+  const examples = part.dataSet.examples.slice(0, limit);
+  const lastRow = examples.length === limit ? (examples.at(-1)?.row ?? 0) : Infinity;
+  for (const { span, message } of part.dataSet.brokenRows.filter(({ row }) => row < lastRow)) {
+    tell(`${placeOf(origin, part, span)}: ${message}`);
+    process.exitCode = ExitStatus.badInput;
   }
+  return examples;
+}
+
+export async function printOverview(input: Input, options: PrintOptions, overview: Overview): Promise<void> {
+  const printer = new Printer(input, options);
+  try {
+    await printer.writeOverview(input.dataSet, overview);
+  } finally {
+    printer.output.close();
+  }
+}
+
+function placeOf({ file }: Origin, { document, firstLine = 0 }: Part, { start }: Span): string {
+  return file === undefined ? '' : `${file}:${firstLine + document.positionAt(start).line + 1}`;
 }

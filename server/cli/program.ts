@@ -4,6 +4,7 @@ import { DEFAULT_SLIP_SAMPLE } from '../analyses/typoSensitivity';
 import { checkKinds, KINDS } from '../attack/kinds';
 import { RECIPES } from '../attack/recipes';
 import { answerNamed } from '../models/decision';
+import { addAuditCommands } from './auditCommands';
 import { addCheckCommand } from './checkCommand';
 import { addFlagCommands } from './flagCommands';
 import { addLanguageCommands } from './languageCommands';
@@ -90,6 +91,7 @@ export function createProgram(signal: AbortSignal) {
 
   addCheckCommand(program, signal);
   addFlagCommands(program, signal);
+  addAuditCommands(program, signal);
 
   modelCommand('typos', 'measure how often a slip in each word flips the answer')
     .option(

@@ -25,6 +25,14 @@ export interface Report<Result> {
   summary(results: Result[]): string;
 }
 
+/** Results about a whole file, not about each of its rows. */
+export interface Overview {
+  /** With `--json`, one a line. */
+  records: object[];
+  lines: (colours: Colours) => string[];
+  summary?: string;
+}
+
 const SHOWN_CHARACTERS = 300;
 const SHOWN_WORDS = 8;
 

@@ -19,7 +19,7 @@ import { comparedFor, type CorpusOptions } from './corpora';
 import { type Input, type InputOptions, readInput } from './input';
 import { chooseModel, type ModelFlags } from './modelChoice';
 import { Printer, type PrintOptions } from './printer';
-import type { Report } from './reports';
+import type { Overview, Report } from './reports';
 import { downloadWithBar, printable, tell } from './terminal';
 
 /** Enough rows at once to fill batches, with one query each, a dozen or hundreds. */
@@ -30,15 +30,20 @@ export interface ModelOptions extends InputOptions, PrintOptions, ModelFlags, Co
   isStrict?: boolean;
 }
 
+/** Each result is shown as it comes, or only what follows from all of them. */
+type Showing<Result> =
+  { report: Report<Result> } | { report?: undefined; conclude(results: Result[]): Promise<Overview> };
+
 /** What a command does with each example: one at a time, or with all of them, giving the results in their order. */
-export type Job<Result> = { report: Report<Result> } & (
-  | {
-      /** Rows in progress at once. Their queries share batches. */
-      concurrency: number;
-      examine(example: Example, scheduling: Scheduling): Promise<Result>;
-    }
-  | { examineAll(examples: Example[], scheduling: Scheduling): AsyncIterable<Result> }
-);
+export type Job<Result> = Showing<Result> &
+  (
+    | {
+        /** Rows in progress at once. Their queries share batches. */
+        concurrency: number;
+        examine(example: Example, scheduling: Scheduling): Promise<Result>;
+      }
+    | { examineAll(examples: Example[], scheduling: Scheduling): AsyncIterable<Result> }
+  );
 
 export interface Setting {
   input: Input;
@@ -131,10 +136,11 @@ export async function printResults<Result extends object>(
   try {
     for await (const { example, result } of examined(printer.take(input), job, signal)) {
       signal.throwIfAborted();
-      await printer.output.write(printer.linesOf(input, example, result));
-      if (!options.json) results.push(result);
+      if (job.report) await printer.output.write(printer.linesOf(input, example, result));
+      if (!job.report || !options.json) results.push(result);
     }
-    if (results.length > 0) await printer.summarise(input.dataSet, job.report.summary(results));
+    if (!job.report) await printer.writeOverview(input.dataSet, await job.conclude(results));
+    else if (results.length > 0) await printer.summarise(input.dataSet, job.report.summary(results));
   } finally {
     printer.output.close();
   }
