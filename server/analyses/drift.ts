@@ -1,19 +1,18 @@
-import { append } from '../collections';
 import { badInput, defined } from '../errors';
 import type { DistinctRow } from '../models/distinctRows';
 import { plainLabel } from '../models/labelNames';
 import type { Scheduling } from '../models/model';
-import { addScaled, dot, plural } from '../numbers';
-import { chanceOfExcess, rankTest, type Scored, SIGNIFICANCE } from '../statistics';
+import { plural } from '../numbers';
+import { chanceOfExcess, SIGNIFICANCE } from '../statistics';
 import { shortName } from '../text/excerpts';
 import { Random } from '../text/random';
 import { inTurns } from '../turns';
 import type { Corpus } from './corpus/corpus';
 import { labelsOf, tallyOf, tokensOf } from './tallies';
+import { twoSampleTest } from './twoSampleTest';
 
 const MOST_ROWS = 2000;
 const MIN_ROWS = 20;
-const BLOCKS = 10;
 /** The classifier, the words and the labels share one allowance for false alarms. */
 const KINDS_OF_TEST = 3;
 /** A word or a label in fewer rows is not tested, which spares the others a harsher correction. */
@@ -62,7 +61,7 @@ export async function driftBetween(
       );
   }
   const samples = await Promise.all([sampleOf(first, seed, scheduling), sampleOf(second, seed, scheduling)]);
-  const classifier = rankTest(await scoredInOrder(blocksOf(samples, seed), signal));
+  const classifier = await twoSampleTest(...samples, { seed, signal });
   const words = await shiftsIn(samples, ({ text }) => tokensOf(text), signal);
   const labelled = samples.map((rows) => rows.filter(({ labels }) => labels.length > 0)) as Both<Sampled[]>;
   const spellings = new Map(
@@ -129,53 +128,6 @@ async function sampleOf(corpus: Corpus, seed: number, scheduling: Scheduling): P
     vector: defined(vectors[index]),
     labels: labelsOf(row, hasLabelLists),
   }));
-}
-
-/** Each file's vectors, dealt evenly. A text in both files stays in one block, or its twin would mislead the classifier. */
-function blocksOf(samples: Both<Sampled[]>, seed: number): Both<Float32Array[]>[] {
-  const byKey = new Map<string, { side: 0 | 1; vector: Float32Array }[]>();
-  for (const side of [0, 1] as const)
-    for (const { key, vector } of samples[side]) append(byKey, key, { side, vector });
-  const blocks = Array.from({ length: BLOCKS }, (): Both<Float32Array[]> => [[], []]);
-  const dealt = new Map<string, number>();
-  for (const twins of new Random(seed, 'blocks').shuffled([...byKey.values()])) {
-    const sides = twins.map(({ side }) => side).join();
-    const turn = dealt.get(sides) ?? 0;
-    dealt.set(sides, turn + 1);
-    for (const { side, vector } of twins) defined(blocks[turn % BLOCKS])[side].push(vector);
-  }
-  return blocks;
-}
-
-/**
- * Scores each block by which file's mean it is nearer, in the blocks before it. In ordinary cross-validation the
- * folds are fitted to one another, so their scores agree by chance too often for a rank test.
- */
-async function scoredInOrder(blocks: Both<Float32Array[]>[], signal?: AbortSignal): Promise<Scored[][]> {
-  const width = defined(blocks[0]?.[0][0]).length;
-  const seen = [0, 1].map(() => ({ total: new Float32Array(width), rows: 0 }));
-  const scored: Scored[][] = [];
-  const scoreThenLearn = (block: Both<Float32Array[]>) => {
-    if (seen.every(({ rows }) => rows > 0)) {
-      const scoreOf = (vector: Float32Array) =>
-        seen.reduce(
-          (score, { total, rows }, side) => score + ((side ? 1 : -1) * dot(vector, total)) / rows,
-          0,
-        );
-      scored.push(
-        block.flatMap((vectors, side) =>
-          vectors.map((vector) => ({ score: scoreOf(vector), isPositive: side === 1 })),
-        ),
-      );
-    }
-    block.forEach((vectors, side) => {
-      const own = defined(seen[side]);
-      for (const vector of vectors) addScaled(own.total, vector, 1);
-      own.rows += vectors.length;
-    });
-  };
-  await inTurns(blocks, scoreThenLearn, signal);
-  return scored;
 }
 
 /** Each thing's share of each file's rows, strongest shift first. The p-values allow for the number of things. */

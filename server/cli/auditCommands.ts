@@ -73,7 +73,8 @@ export function addAuditCommands(program: Command, signal: AbortSignal): void {
       const corpus = corpusOfPart(registry, file, input.dataSet, examples, options);
       if (labelCountOf(corpus) === 0)
         throw tooFewLabels('Slices need labels to tell wrong answers', corpus, input);
-      if (examiner.labels.isMismatch) throw badInput("Slices need labels that match the model's.");
+      if (examiner.labels.isMismatch)
+        throw badInput("Slices need labels that match the model's. Give --label-map, or another --model.");
       return {
         concurrency: AT_ONCE.predicting,
         examine: async (example: Example, scheduling) => ({

@@ -39,7 +39,7 @@ describe('giveaways', () => {
 
 describe('drift', () => {
   it("compares a file with its binding's reference", async () => {
-    const config = JSON.stringify({ files: { 'new.jsonl': { reference: 'old.jsonl' } } });
+    const config = JSON.stringify({ version: 1, bindings: [{ files: 'new.jsonl', reference: 'old.jsonl' }] });
     const { lines } = await run('drift new.jsonl --json --limit 60', { ...FILES, 'flipword.json': config });
     expect(lines).toMatchObject([{ rows: [40, 60], differs: true }]);
   });
@@ -74,7 +74,7 @@ describe('slices', () => {
   });
 
   it('needs labels', async () => {
-    const { status, stderr } = await run('slices old.jsonl --no-label-column');
+    const { status, stderr } = await run('slices new.jsonl --no-label-column --model fit:old.jsonl');
     expect([status, stderr]).toEqual([2, expect.stringContaining('Slices need labels')]);
   });
 });
