@@ -34,6 +34,13 @@ export function textKey(subject: Subject, text = subject.text): string {
   return inputOf(text, subject).map(plain).join('\n');
 }
 
+/** Working these out is most of the time that `distinctRows` takes. */
+export function rememberedKey(row: Subject): string {
+  const key = keys.get(row) ?? textKey(row);
+  keys.set(row, key);
+  return key;
+}
+
 /** Each text once, by its key, so that leaving a row out leaves no copy in. */
 export function distinctRows(rows: readonly LabelledSubject[]): Map<string, DistinctRow> {
   const labelled = labelledRows(rows.map(({ label = null }, place) => ({ label, place })));
@@ -47,8 +54,7 @@ export function distinctRows(rows: readonly LabelledSubject[]): Map<string, Dist
 
   const distinct = new Map<string, DistinctRow>();
   rows.forEach((row, place) => {
-    const key = keys.get(row) ?? textKey(row);
-    keys.set(row, key);
+    const key = rememberedKey(row);
     const known = distinct.get(key) ?? { key, text: wholeInput(row), label: undefined, copies: [] };
     distinct.set(key, known);
     const label = labelsByPlace[place];

@@ -1,4 +1,4 @@
-import { lazy } from '../../collections';
+import { chunked, lazy } from '../../collections';
 import { defined } from '../../errors';
 import { hashOf } from '../../installation';
 import {
@@ -6,6 +6,7 @@ import {
   distinctRows,
   hasLabelLists,
   type LabelledSubject,
+  rememberedKey,
   textKey,
   wholeInput,
 } from '../../models/distinctRows';
@@ -18,6 +19,7 @@ import { RowIndex } from './rowIndex';
 import { type Progress, VectorStore } from './vectorStore';
 
 const TEXTS_A_TURN = 500;
+const KEYS_A_TURN = 3000;
 
 /** One version of a file's rows. */
 export interface Rows {
@@ -69,6 +71,11 @@ export class Corpus {
 
   get isIndexed(): boolean {
     return this.readUpTo.has('index');
+  }
+
+  /** Await it first where the rows may be many, or reading `distinct` holds everything else up. */
+  prepared(): Promise<void> {
+    return this.version.prepared();
   }
 
   update(rows: Rows): void {
@@ -134,6 +141,7 @@ export class Corpus {
     const run = async () => {
       while (this.readUpTo.get(part) !== this.version) {
         const { version } = this;
+        await version.prepared();
         await read(version.distinct());
         this.readUpTo.set(part, version);
       }
@@ -149,6 +157,12 @@ function versionOf(rows: Rows) {
   return {
     rows,
     distinct,
+    prepared: lazy(async () => {
+      for (const some of chunked(rows.examples, KEYS_A_TURN)) {
+        some.forEach(rememberedKey);
+        if (some.length === KEYS_A_TURN) await ownTurn();
+      }
+    }),
     labels: lazy(() => [...new Set([...distinct().values()].flatMap(({ label }) => label ?? []))]),
     hasLabelLists: lazy(() => hasLabelLists(rows.examples)),
     fingerprint: lazy(() => hashOf(Array.from(distinct().values(), ({ text, label }) => [text, label]))),

@@ -34,6 +34,7 @@ export async function compare(
   scheduling: Scheduling,
 ): Promise<Flags[]> {
   const wants = (name: FlagName) => names.includes(name);
+  await own?.prepared();
   const rows = subjects.map((subject) => {
     const found = own?.find(subject);
     const label = found ? found.label : (subject.label ?? undefined);
