@@ -2,9 +2,9 @@ import path from 'node:path';
 import type { FlagName, Flags, RowFlag } from '../../server';
 import { defined } from '../../server/errors';
 import { mean } from '../../server/numbers';
+import { auroc } from '../../server/statistics';
 import { timeCli } from '../cli';
 import { writeJsonLines } from '../report';
-import { auroc } from '../statistics';
 
 export interface Row {
   text: string;

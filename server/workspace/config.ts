@@ -18,10 +18,17 @@ export function parseConfig(text: string, file: string): Config {
   return { ...parseProjectFile(configSchema, text, file), file };
 }
 
-/** The nearest flipword.json in `folder` or above it. */
+/** The editor asks several times for each key that is pressed. */
+let latest: { text: string; config: Config } | undefined;
+
+/** The nearest flipword.json in `folder` or above it. Callers must not change it. */
 export function findConfig(folder: string): Config | undefined {
   const file = nearestFile(folder, CONFIG_NAME);
-  return file === undefined ? undefined : parseConfig(readTextFile(file), file);
+  if (file === undefined) return undefined;
+  const text = readTextFile(file);
+  if (latest?.config.file !== file || latest.text !== text)
+    latest = { text, config: parseConfig(text, file) };
+  return latest.config;
 }
 
 export function nearestFile(folder: string, name: string): string | undefined {

@@ -1,4 +1,4 @@
-import { chunked, lazy } from '../../collections';
+import { lazy } from '../../collections';
 import { defined } from '../../errors';
 import { hashOf } from '../../installation';
 import {
@@ -13,13 +13,10 @@ import {
 import { spellsSame } from '../../models/labelNames';
 import type { Scheduling } from '../../models/model';
 import type { ModelRegistry } from '../../models/registry';
-import { ownTurn } from '../../turns';
+import { inTurns } from '../../turns';
 import { Usage } from '../flags/usage';
 import { RowIndex } from './rowIndex';
 import { type Progress, VectorStore } from './vectorStore';
-
-const TEXTS_A_TURN = 500;
-const KEYS_A_TURN = 3000;
 
 /** One version of a file's rows. */
 export interface Rows {
@@ -101,11 +98,13 @@ export class Corpus {
     await this.catchUp('usage', async (rows) => {
       const wanted = new Set(Array.from(rows.values(), ({ text }) => text));
       for (const text of texts) if (!wanted.has(text) && texts.delete(text)) usage.remove(text);
-      for (const text of wanted) {
-        if (texts.has(text)) continue;
-        usage.add(text);
-        if (texts.add(text).size % TEXTS_A_TURN === 0) await ownTurn();
-      }
+      await inTurns(
+        [...wanted].filter((text) => !texts.has(text)),
+        (text) => {
+          usage.add(text);
+          texts.add(text);
+        },
+      );
     });
     return usage;
   }
@@ -157,12 +156,7 @@ function versionOf(rows: Rows) {
   return {
     rows,
     distinct,
-    prepared: lazy(async () => {
-      for (const some of chunked(rows.examples, KEYS_A_TURN)) {
-        some.forEach(rememberedKey);
-        if (some.length === KEYS_A_TURN) await ownTurn();
-      }
-    }),
+    prepared: lazy(() => inTurns(rows.examples, rememberedKey)),
     labels: lazy(() => [...new Set([...distinct().values()].flatMap(({ label }) => label ?? []))]),
     hasLabelLists: lazy(() => hasLabelLists(rows.examples)),
     fingerprint: lazy(() => hashOf(Array.from(distinct().values(), ({ text, label }) => [text, label]))),

@@ -3,7 +3,7 @@ import type { DistinctRow } from '../../models/distinctRows';
 import type { Scheduling } from '../../models/model';
 import type { InferenceProcess } from '../../runtime/inferenceProcess';
 import { termsOf } from '../../text/words';
-import { ownTurn } from '../../turns';
+import { inTurns } from '../../turns';
 import type { Near } from './nearest';
 import { NeighbourIndex } from './neighbourIndex';
 import { Profile, type Profiled, type Totals } from './profile';
@@ -13,9 +13,6 @@ export const NEIGHBOURS = 24;
 const CALIBRATION_ROWS = 2000;
 /** A calibration stands until this share of the rows has changed. */
 const STALE_SHARE = 0.02;
-/** A few milliseconds of work. */
-export const ROWS_A_TURN = 50;
-const ENTRIES_A_TURN = 1000;
 
 export interface Entry extends DistinctRow, Profiled {}
 
@@ -59,10 +56,11 @@ export class RowIndex {
       options,
     );
     const added: Entry[] = [];
-    for (const [index, row] of fresh.entries()) {
-      if (index % ENTRIES_A_TURN === ENTRIES_A_TURN - 1) await ownTurn();
-      added.push({ ...row, vector: defined(vectors[index]), terms: termsOf(row.text) });
-    }
+    await inTurns(
+      fresh,
+      (row) => added.push({ ...row, vector: defined(vectors[added.length]), terms: termsOf(row.text) }),
+      options.signal,
+    );
     this.neighbours = await this.neighbours.changed(added, removed, { inference, signal: options.signal });
 
     for (const entry of removed) this.count(entry, -1);
@@ -96,12 +94,10 @@ export class RowIndex {
       { signal },
     );
     const results: T[] = [];
-    for (const [index, probe] of probes.entries()) {
-      if (index % ROWS_A_TURN === ROWS_A_TURN - 1) await ownTurn();
-      signal?.throwIfAborted();
+    const visit = (probe: P) => {
       const { vector, terms, ownKey } = probe;
       const own = ownKey === undefined ? undefined : this.entries.get(ownKey);
-      const neighbours = defined(found[index])
+      const neighbours = defined(found[results.length])
         .filter(({ item }) => item.key !== ownKey)
         .slice(0, NEIGHBOURS);
       const withLabel = (label: string) => {
@@ -109,7 +105,8 @@ export class RowIndex {
         return totals?.size ? totals : undefined;
       };
       results.push(read({ vector, terms, neighbours, all: this.all.without(own), withLabel }, probe));
-    }
+    };
+    await inTurns(probes, visit, signal);
     return results;
   }
 
