@@ -6,18 +6,17 @@ import {
   distinctRows,
   hasLabelLists,
   type LabelledSubject,
+  rememberedKey,
   textKey,
   wholeInput,
 } from '../../models/distinctRows';
 import { spellsSame } from '../../models/labelNames';
 import type { Scheduling } from '../../models/model';
 import type { ModelRegistry } from '../../models/registry';
-import { ownTurn } from '../../turns';
+import { inTurns } from '../../turns';
 import { Usage } from '../flags/usage';
 import { RowIndex } from './rowIndex';
 import { type Progress, VectorStore } from './vectorStore';
-
-const TEXTS_A_TURN = 500;
 
 /** One version of a file's rows. */
 export interface Rows {
@@ -71,6 +70,11 @@ export class Corpus {
     return this.readUpTo.has('index');
   }
 
+  /** Await it first where the rows may be many, or reading `distinct` holds everything else up. */
+  prepared(): Promise<void> {
+    return this.version.prepared();
+  }
+
   update(rows: Rows): void {
     if (rows.examples !== this.rows.examples) this.version = versionOf(rows);
   }
@@ -94,11 +98,13 @@ export class Corpus {
     await this.catchUp('usage', async (rows) => {
       const wanted = new Set(Array.from(rows.values(), ({ text }) => text));
       for (const text of texts) if (!wanted.has(text) && texts.delete(text)) usage.remove(text);
-      for (const text of wanted) {
-        if (texts.has(text)) continue;
-        usage.add(text);
-        if (texts.add(text).size % TEXTS_A_TURN === 0) await ownTurn();
-      }
+      await inTurns(
+        [...wanted].filter((text) => !texts.has(text)),
+        (text) => {
+          usage.add(text);
+          texts.add(text);
+        },
+      );
     });
     return usage;
   }
@@ -134,6 +140,7 @@ export class Corpus {
     const run = async () => {
       while (this.readUpTo.get(part) !== this.version) {
         const { version } = this;
+        await version.prepared();
         await read(version.distinct());
         this.readUpTo.set(part, version);
       }
@@ -149,6 +156,7 @@ function versionOf(rows: Rows) {
   return {
     rows,
     distinct,
+    prepared: lazy(() => inTurns(rows.examples, rememberedKey)),
     labels: lazy(() => [...new Set([...distinct().values()].flatMap(({ label }) => label ?? []))]),
     hasLabelLists: lazy(() => hasLabelLists(rows.examples)),
     fingerprint: lazy(() => hashOf(Array.from(distinct().values(), ({ text, label }) => [text, label]))),
