@@ -87,7 +87,7 @@ async function layoutOf(all: Entry[], count: number, searching: Searching): Prom
     // UMAP takes the least distance above zero for that to the nearest other row.
     found.map((near) => near.map(({ similarity }, rank) => (rank === 0 ? 0 : Math.max(0, 1 - similarity)))),
   );
-  // Only `transform` needs this graph, and building it would hold up the server for as long as all else does.
+  // Only `transform` needs this graph, and building it would hold up the server.
   Object.assign(umap, { makeSearchGraph: () => undefined });
   await ownTurn();
   // Given the neighbours, it only counts the rows.

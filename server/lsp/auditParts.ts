@@ -1,7 +1,7 @@
 import type { Corpus } from '../analyses/corpus/corpus';
 import { describeDrift, driftBetween } from '../analyses/drift';
 import { giveawaysIn } from '../analyses/giveaways';
-import { hardNegativesOfLabel } from '../analyses/hardNegatives';
+import { hardNegativesOfLabel, hasNegatives } from '../analyses/hardNegatives';
 import { RowMap } from '../analyses/map';
 import { slicesOf } from '../analyses/slices';
 import { defined } from '../errors';
@@ -69,7 +69,13 @@ export const PLANS: {
         label: label ? placesOfLabels.get(nameOf(label)) : undefined,
         flags: flagged.get(place),
       }));
-      return { points, labels, areRanges, texts: rows.length };
+      return {
+        points,
+        labels,
+        areRanges,
+        hasNegatives: !areRanges && hasNegatives(corpus),
+        texts: rows.length,
+      };
     };
     return { inputs: [[...flagged], areRanges], work };
   },

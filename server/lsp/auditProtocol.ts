@@ -24,7 +24,7 @@ export interface MapPoint extends Position, RowLink {
 
 export interface AuditContents {
   /** `texts` is how many points there would be if all fitted. With `areRanges`, the labels stand for numbers. */
-  map: { points: MapPoint[]; labels: string[]; areRanges: boolean; texts: number };
+  map: { points: MapPoint[]; labels: string[]; areRanges: boolean; hasNegatives: boolean; texts: number };
   negatives: (RowLink & { label: string; similarity: number; nearestTo: string })[];
   slices: (Omit<Slice, 'examples' | 'places'> & { examples: (RowLink & { isWrong?: boolean })[] })[];
   giveaways: Giveaway[];

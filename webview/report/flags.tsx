@@ -68,6 +68,6 @@ function describe({ name, checked, scored, unscored, reason = '' }: FlagCount, s
   if (scored === 0 && unscored > 0) return `No scores. ${reason}`;
   const notes = [`${MEANINGS[name]}.`];
   if (checked < seen) notes.push(`Checked ${countOf(checked, seen, 'row')}.`);
-  if (unscored > 0) notes.push(`No score for ${plural(unscored, 'row')}, mainly as: ${reason}`);
+  if (unscored > 0) notes.push(`No score for ${plural(unscored, 'row')}. ${reason}`);
   return notes.join(' ');
 }

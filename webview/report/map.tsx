@@ -27,14 +27,13 @@ export function MapSection(props: MapProps) {
 }
 
 function MapView({ map, audit, label, act }: MapProps & { map: AuditContents['map'] }) {
-  const { points, labels, areRanges, texts } = map;
+  const { points, labels, hasNegatives, texts } = map;
   const chosen = label !== undefined && labels.includes(label) ? labels.indexOf(label) : undefined;
   const flagged = points.filter(({ flags }) => flags).length;
   const what =
     points.length < texts
       ? `A sample of ${countOf(points.length, texts, 'text')}, flagged ones first`
       : plural(texts, 'different text');
-  const hasNegatives = labels.length > 1 && !areRanges;
   return (
     <>
       <Note>
