@@ -194,25 +194,21 @@ export class Checker {
       if (this.corpora.isLarge) await sleep(LARGE_FILE_REST_MS, undefined, { signal: stop });
       await this.flag([...inView, ...flagged], FlagGroup.quick, inTheView);
       await this.flag([...inView, ...flagged], FlagGroup.compared, inTheView);
+      const rest = { priority: Priority.background, onProgress: publishingWithin(PUBLISH_MS.scanning), signal: stop };
+      if (this.isScanning) {
+        await checkRows(results, snapshot.rows(), Step.answer, rest);
+        await this.flag(snapshot.rows(), [...FlagGroup.quick, ...FlagGroup.compared], rest);
+      }
       await checkRows(results, inView, Step.wording, inTheView);
       await this.flag(inView, FlagGroup.slow, inTheView);
       await checkRows(results, inView, Step.rareFlips, inTheView);
-      if (this.isScanning) await this.checkAll(snapshot, stop);
+      if (!this.isScanning) return;
+      for (const rows of chunked(inTurn(snapshot.rows()), ROWS_A_ROUND)) {
+        await this.flag(rows, FlagGroup.slow, rest);
+        await checkRows(results, rows, Step.rareFlips, rest);
+      }
+      services.log.info(`${file.live.uri}: checked ${plural(snapshot.rowCount, 'row')}.`);
     }, signal);
-  }
-
-  private async checkAll(snapshot: Snapshot, signal: AbortSignal): Promise<void> {
-    const onProgress = () => {
-      if (!signal.aborted) this.publisher.soon(PUBLISH_MS.scanning);
-    };
-    const rest = { priority: Priority.background, onProgress, signal };
-    await checkRows(this.results, snapshot.rows(), Step.answer, rest);
-    await this.flag(snapshot.rows(), [...FlagGroup.quick, ...FlagGroup.compared], rest);
-    for (const rows of chunked(inTurn(snapshot.rows()), ROWS_A_ROUND)) {
-      await this.flag(rows, FlagGroup.slow, rest);
-      await checkRows(this.results, rows, Step.rareFlips, rest);
-    }
-    this.services.log.info(`${this.file.live.uri}: checked ${plural(snapshot.rowCount, 'row')}.`);
   }
 
   private flag(rows: Row[], group: readonly FlagName[], options: Scheduling & { onProgress: () => void }) {

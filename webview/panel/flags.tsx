@@ -3,18 +3,10 @@ import type { FlagName } from '../../server/analyses/flags/flags';
 import type { PanelFlags } from '../../server/lsp/panelState';
 import { percent } from '../../server/numbers';
 import { Button, LinkButton } from '../controls';
+import { FLAG_TITLES } from '../flags';
 import { Note } from '../text';
 import type { PartProps } from './section';
 
-const TITLES: Record<FlagName, string> = {
-  ood: 'Out of distribution',
-  malformed: 'Malformed',
-  unnatural: 'Unnatural',
-  mislabelled: 'Mislabelled',
-  conflict: 'Conflicting labels',
-  leak: 'Leaked',
-  duplicate: 'Duplicate',
-};
 /** A row is a copy or it is not, so a score would only distract. */
 const UNSCORED: FlagName[] = ['conflict', 'leak', 'duplicate'];
 
@@ -31,7 +23,7 @@ export function FlagsView({ attack: { origin }, act, found }: PartProps & { foun
         {raised.map(({ name, score, reason, remedies }) => (
           <li key={name} class="warning">
             <p>
-              <strong>{TITLES[name]}</strong> {!UNSCORED.includes(name) && percent(score ?? 0)}
+              <strong>{FLAG_TITLES[name]}</strong> {!UNSCORED.includes(name) && percent(score ?? 0)}
             </p>
             <p dir="auto">{reason}</p>
             {remedies.map(({ title, fix }) => (
@@ -46,7 +38,7 @@ export function FlagsView({ attack: { origin }, act, found }: PartProps & { foun
         {quiet.map(({ name, score, reason }) => (
           <li key={name} class={score === null ? undefined : 'scored'}>
             <span>
-              {TITLES[name]}
+              {FLAG_TITLES[name]}
               {score === null && ': '}
             </span>
             <span>

@@ -1,11 +1,10 @@
 import type { ComponentChildren } from 'preact';
-import { percent, plural } from '../../server/numbers';
+import { percent, plural, shareInterval } from '../../server/numbers';
 import type { Report } from '../../server/workspace/report';
 import type { Tally } from '../../server/workspace/reportAccuracy';
 import { Note } from '../text';
 import { countOf } from './wording';
 
-const Z_OF_95_PERCENT = 1.96;
 
 export function Headline({ report: { rows, accuracy } }: { report: Report }) {
   const { isLabelled, clean, attacked, slips } = accuracy;
@@ -43,7 +42,7 @@ export function Headline({ report: { rows, accuracy } }: { report: Report }) {
       {isPartial && isAttacked && (
         <p class="warning">
           The figures under attack rest on a sample of {plural(attacked.rows, 'row')}. For the whole file,
-          expect {intervalOf(attacked).map(percent).join(' to ')} (95% interval).
+          expect {shareInterval(attacked.held, attacked.rows).map(percent).join(' to ')} (95% interval).
         </p>
       )}
       {!isLabelled && (
@@ -71,13 +70,4 @@ function Figure({ name, value = '–', isMain, children }: FigureProps) {
       <dd class="note">{children}</dd>
     </div>
   );
-}
-
-/** Wilson's interval, which stays wide for a few rows that all agree. */
-function intervalOf({ held, rows }: Tally): number[] {
-  const squared = Z_OF_95_PERCENT ** 2;
-  const centre = (held + squared / 2) / (rows + squared);
-  const margin =
-    (Z_OF_95_PERCENT * Math.sqrt((held * (rows - held)) / rows + squared / 4)) / (rows + squared);
-  return [held === 0 ? 0 : centre - margin, held === rows ? 1 : centre + margin];
 }
