@@ -1,17 +1,10 @@
-import {
-  type Features,
-  forward,
-  inputsOf,
-  type Label,
-  LABELS,
-  type Network,
-} from '../../server/language/judge/network';
+import { type Features, forward, inputsOf, LABELS, type Network } from '../../server/language/judge/network';
 import { mean, sum } from '../../server/numbers';
 import { Random } from '../../server/text/random';
 
 export interface Sample {
   features: Features;
-  label: Label;
+  label: string;
 }
 
 const EPOCHS = 40;
@@ -20,7 +13,7 @@ const DECAY = 0.007;
 const DIGITS = 3;
 
 /** Seeded stochastic gradient descent on cross-entropy, with weight decay and a rate that falls to zero. */
-export function train(samples: Sample[], width: number): Network {
+export function train(samples: Sample[], width: number, labels: readonly string[] = LABELS): Network {
   const random = new Random(0, 'judge');
   const inputs = Object.keys(samples[0]?.features ?? {}).map((name) => {
     const values = samples.map(({ features }) => Number(features[name]));
@@ -35,7 +28,7 @@ export function train(samples: Sample[], width: number): Network {
     Array.from({ length: rows }, () =>
       Array.from({ length: columns + 1 }, () => random.pick([-1, -0.5, 0.5, 1]) / Math.sqrt(columns)),
     );
-  const network = { inputs, hidden: matrix(width, inputs.length), output: matrix(LABELS.length, width) };
+  const network = { inputs, hidden: matrix(width, inputs.length), output: matrix(labels.length, width) };
   const rows = samples.map(({ features, label }) => ({ values: inputsOf(network, features), label }));
 
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
@@ -51,7 +44,7 @@ export function train(samples: Sample[], width: number): Network {
       );
     for (const { values, label } of random.shuffled(rows)) {
       const { activations, probabilities } = forward(network, values);
-      const errors = probabilities.map((probability, index) => probability - Number(LABELS[index] === label));
+      const errors = probabilities.map((probability, index) => probability - Number(labels[index] === label));
       const hiddenErrors = activations.map(
         (activation, unit) =>
           (1 - activation ** 2) *
@@ -68,6 +61,6 @@ export function train(samples: Sample[], width: number): Network {
   };
 }
 
-function rounded(value: number): number {
+export function rounded(value: number): number {
   return Number(value.toFixed(DIGITS));
 }

@@ -1,41 +1,81 @@
-import { isEnglish } from '../../language/dictionary';
+import { lazy } from '../../collections';
+import { isEnglish, rarityOf } from '../../language/dictionary';
 import type { MaskedModel } from '../../models/maskedModel';
 import type { Model, Scheduling, Subject } from '../../models/model';
 import { sigmoid } from '../../numbers';
 import { protectedSpansOf } from '../../text/protectedSpans';
 import { overlaps } from '../../text/spans';
+import { type Word, wordsOf } from '../../text/words';
 import { type Flag, unscored } from './flag';
+import { suspicionBy } from './unnatural/probe';
+import { responseOf, withResponse } from './unnatural/response';
 import { scan, withLineBreaks } from './unnatural/scan';
+import { blameOf, examine, logOddsBy, reweighed, summaryOf } from './unnatural/suspects';
+import weights from './unnatural/weights.json';
+
+/** The share of a text's words, and the most, that may be long and rare and not count against its being English. */
+const RARE_WORDS = { share: 1 / 3, most: 3 };
 
 export interface UnnaturalOptions extends Scheduling {
+  /** The model under test. It is asked about two texts. */
   model?: Model;
+  /** Excuses a word that the reference uses often. */
   isJargon?: (lowerCaseWord: string) => boolean;
   protectedWords?: readonly string[];
 }
 
-/** Whether a text has words that do not fit their context. Not fitted yet: it goes by the least likely word. */
+const probe = lazy(() => suspicionBy(weights.probe));
+
+/**
+ * Whether a text has words that do not fit their context, as synonym attacks and trigger phrases leave them.
+ * The score is the chance of that where half of all texts are tampered with.
+ */
 export async function unnatural(
   masked: MaskedModel,
   subject: Subject,
-  options: UnnaturalOptions = {},
+  { model, isJargon, protectedWords, ...scheduling }: UnnaturalOptions = {},
 ): Promise<Flag> {
   const text = withLineBreaks(subject.text);
-  if (!isEnglish(text)) return unscored('The text is not in English.');
-  const spans = [...protectedSpansOf(text, options.protectedWords), ...(subject.entities ?? [])];
-  const words = await scan(
-    masked,
-    text,
-    options,
-    (word) => spans.some((span) => overlaps(span, word)) || !!options.isJargon?.(word.text.toLowerCase()),
+  if (!mayBeEnglish(text)) return unscored('Only English text can be checked for words that do not fit.');
+  const kept = [...protectedSpansOf(subject.text, protectedWords), ...(subject.entities ?? [])];
+  const isExcused = (word: Word) =>
+    kept.some((span) => overlaps(span, word)) || !!isJargon?.(word.text.toLowerCase());
+
+  const scanned = await scan(masked, text, scheduling, isExcused);
+  const probed = scanned.map(({ vector, ...word }) => ({ ...word, suspicion: probe()(vector) }));
+  const suspects = reweighed(weights.word, await examine(masked, text, probed, scheduling));
+  const blame = blameOf(text, suspects);
+  const ask = (approximate: boolean) =>
+    model && blame && responseOf(model, subject, blame, { ...scheduling, approximate });
+  const response = await ask(true);
+  const score = sigmoid(
+    withResponse(weights.response, logOddsBy(weights.text, summaryOf(suspects)), response),
   );
-  const [worst] = words
-    .map((word) => ({ ...word, score: sigmoid((word.vector.at(-8) ?? 0) - 2) }))
-    .sort((a, b) => b.score - a.score);
-  if (!worst || worst.score < 0.5) return { score: worst?.score ?? 0, flagged: false };
+  if (!blame || score < weights.threshold) return { score, flagged: false };
+
+  const { mend, ...span } = blame;
+  const newAnswer = (response?.newAnswer && model?.searchPrecision ? await ask(false) : response)?.newAnswer;
   return {
-    score: worst.score,
+    score,
     flagged: true,
-    reason: `"${worst.text}" does not fit here.`,
-    span: { start: worst.start, end: worst.end },
+    reason: reasonOf(text.slice(span.start, span.end), mend, newAnswer),
+    span,
+    ...(mend && { replacement: mend }),
   };
+}
+
+/** An attack brings in rare words, which must not get a short text past the check as foreign. */
+function mayBeEnglish(text: string): boolean {
+  if (isEnglish(text)) return true;
+  const words = wordsOf(text).map((word) => word.text);
+  const rare = words
+    .filter((word) => /^[a-z'’]{5,}$/i.test(word) && rarityOf(word) > 50)
+    .slice(0, Math.min(RARE_WORDS.most, words.length * RARE_WORDS.share));
+  return rare.length > 0 && isEnglish(words.filter((word) => !rare.includes(word)).join(' '));
+}
+
+function reasonOf(words: string, mend: string | undefined, newAnswer: string | undefined): string {
+  const misfit = `"${words}" does not fit here.`;
+  if (!newAnswer) return mend ? `${misfit} "${mend}" would fit better.` : misfit;
+  return `${misfit} ${mend ? `With "${mend}" in its place` : 'Without it'}, the answer changes to ${newAnswer}.`;
 }

@@ -1,20 +1,22 @@
-import { rarityOf } from '../../../language/dictionary';
 import { STOP_WORDS } from '../../../language/stopWords';
 import type { MaskedModel } from '../../../models/maskedModel';
 import type { Scheduling } from '../../../models/model';
 import { addScaled, mean } from '../../../numbers';
 import type { TokenReading } from '../../../runtime/fills';
 import { type Word, wordsOf } from '../../../text/words';
+import { lexicalTraitsOf } from './lexicon';
 
 /** No more of a text is read. */
 export const MAX_WORDS = 1000;
 /** A window ends with the first sentence that makes it this long, or else at the longest. */
 const WINDOW_WORDS = { least: 24, most: 48 };
+/** The masked model's tokens below this are marks and single characters. */
+const FIRST_WORD_ID = 2000;
 const SENTENCE_END = /[.!?\n]/;
 
 /** A word as the masked model saw it, unmasked and in its context. */
 export interface ScannedWord extends Word {
-  /** The mean hidden states of its tokens, then what `tallyOf` gives. */
+  /** The mean hidden states of its tokens, then its traits. */
   vector: Float32Array;
 }
 
@@ -56,37 +58,44 @@ export async function scan(
       { text: word.text, isWanted },
       { text: gap, isWanted: false },
     ]);
-    const readings = await masked.scan(parts, scheduling);
+    const [readings, pieces] = await Promise.all([
+      masked.scan(parts, scheduling),
+      masked.piecesOf(window.map(({ word }) => word.text)),
+    ]);
     return window.flatMap(({ word }, index) => {
       const tokens = readings[2 * index] ?? [];
-      return tokens.length > 0 ? { ...word, vector: vectorOf(word.text, tokens) } : [];
+      return tokens.length > 0
+        ? { ...word, vector: vectorOf(tokens, traitsOf(word.text, pieces[index] ?? [], tokens)) }
+        : [];
     });
   });
   return (await Promise.all(scanned)).flat();
 }
 
-function vectorOf(word: string, tokens: TokenReading[]): Float32Array {
+function vectorOf(tokens: TokenReading[], traits: number[]): Float32Array {
   const width = tokens[0]?.last.length ?? 0;
-  const tally = tallyOf(word, tokens);
-  const vector = new Float32Array(2 * width + tally.length);
+  const vector = new Float32Array(2 * width + traits.length);
   for (const { middle, last } of tokens) {
     addScaled(vector.subarray(0, width), middle, 1 / tokens.length);
     addScaled(vector.subarray(width, 2 * width), last, 1 / tokens.length);
   }
-  vector.set(tally, 2 * width);
+  vector.set(traits, 2 * width);
   return vector;
 }
 
-/** How far the model doubts the tokens that it can see, and how rare the word is. */
-function tallyOf(word: string, tokens: TokenReading[]): number[] {
+/** How far the model doubts the tokens that it can see, and how rare the word is. Token ids go by frequency. */
+function traitsOf(word: string, ids: number[], tokens: TokenReading[]): number[] {
   const doubts = tokens.map(({ fit }) => Math.log(1e-4 - fit));
-  const rarity = rarityOf(word);
+  const [first = 1] = ids;
   return [
     doubts[0] ?? 0,
     mean(doubts),
     Math.max(...doubts),
     Math.log1p(-Math.min(...tokens.map(({ fit }) => fit))),
     Math.log(tokens.length),
-    ...[10, 20, 35, 50, 70].map((level) => Number(rarity > level)),
+    ...lexicalTraitsOf(word.toLowerCase()),
+    Math.log(first),
+    Math.log(Math.max(...ids)),
+    ids.length === 1 ? Math.log(first / FIRST_WORD_ID) : 0,
   ];
 }
