@@ -194,7 +194,11 @@ export class Checker {
       if (this.corpora.isLarge) await sleep(LARGE_FILE_REST_MS, undefined, { signal: stop });
       await this.flag([...inView, ...flagged], FlagGroup.quick, inTheView);
       await this.flag([...inView, ...flagged], FlagGroup.compared, inTheView);
-      const rest = { priority: Priority.background, onProgress: publishingWithin(PUBLISH_MS.scanning), signal: stop };
+      const rest = {
+        priority: Priority.background,
+        onProgress: publishingWithin(PUBLISH_MS.scanning),
+        signal: stop,
+      };
       if (this.isScanning) {
         await checkRows(results, snapshot.rows(), Step.answer, rest);
         await this.flag(snapshot.rows(), [...FlagGroup.quick, ...FlagGroup.compared], rest);

@@ -5,7 +5,6 @@ import type { Tally } from '../../server/workspace/reportAccuracy';
 import { Note } from '../text';
 import { countOf } from './wording';
 
-
 export function Headline({ report: { rows, accuracy } }: { report: Report }) {
   const { isLabelled, clean, attacked, slips } = accuracy;
   const isPartial = rows.complete < rows.total;
