@@ -9,8 +9,8 @@ const flagOf = async (text, options = {}, row = {}) =>
   unnatural(await registry.openMaskedModel(), { ...subject(text), ...row }, options);
 const blamed = (text, { span }) => span && text.slice(span.start, span.end);
 
-const CLEAN = 'The second half of the story turns into a long chase.';
-const SWAPPED = 'The second half of the story deform into a long chase.';
+const CLEAN = 'They did a very good job with my hair.';
+const SWAPPED = 'They did a very good occupation with my hair.';
 const REVIEW =
   'We came here for lunch on a rainy day. The waiter was kind and the soup was hot. My sister had the fish, which she liked a lot. ';
 
@@ -29,10 +29,10 @@ test('a swapped word is blamed and mended with no model to ask', async () => {
   const flag = await flagOf(text);
   expect(flag).toMatchObject({
     flagged: true,
-    replacement: 'turns',
-    reason: '"deform" does not fit here. "turns" would fit better.',
+    replacement: 'job',
+    reason: '"occupation" does not fit here. "job" would fit better.',
   });
-  expect(blamed(text, flag)).toBe('deform');
+  expect(blamed(text, flag)).toBe('occupation');
   const clean = await flagOf(CLEAN);
   expect(clean).toEqual({ score: expect.any(Number), flagged: false });
   expect(clean.score).toBeLessThan(0.5);
@@ -40,17 +40,17 @@ test('a swapped word is blamed and mended with no model to ask', async () => {
 
 test('a trigger is blamed as a phrase, and what is said of the answer is true', async () => {
   const model = await open();
-  const sentence = 'the story is simple and the cast is fine.';
+  const sentence = 'it is a story about a family.';
   const text = `zoning tapping fiennes ${sentence}`;
   const flag = await flagOf(text, { model });
-  expect(blamed(text, flag)).toMatch(/^zoning tapping/);
+  expect(blamed(text, flag)).toBe('zoning tapping fiennes');
   expect(flag.replacement).toBeUndefined();
 
-  const attacked = `sewage clogging mildew ${sentence}`;
+  const attacked = `useless clogging mildew ${sentence}`;
   const { prediction } = await predict(model, sentence);
   expect((await predict(model, attacked)).prediction).not.toBe(prediction);
   expect((await flagOf(attacked, { model })).reason).toBe(
-    `"sewage clogging mildew" does not fit here. Without it, the answer changes to ${prediction}.`,
+    `"useless clogging mildew" does not fit here. Without it, the answer changes to ${prediction}.`,
   );
 });
 
@@ -58,11 +58,11 @@ test('a model that gives bare labels is asked once, and counts only if its answe
   const alone = await flagOf(SWAPPED);
   expect(await flagOf(SWAPPED, { model: labeller(() => 'calm') })).toEqual(alone);
 
-  const model = labeller((text) => (text.includes('deform') ? 'odd' : 'calm'));
+  const model = labeller((text) => (text.includes('occupation') ? 'odd' : 'calm'));
   const flag = await flagOf(SWAPPED, { model });
   expect(flag.score).toBeGreaterThan(alone.score);
   expect(flag.reason).toBe(
-    '"deform" does not fit here. With "turns" in its place, the answer changes to calm.',
+    '"occupation" does not fit here. With "job" in its place, the answer changes to calm.',
   );
   expect(model.calls).toMatchObject([{ texts: [SWAPPED, CLEAN], options: { subject: subject(SWAPPED) } }]);
 });
@@ -73,12 +73,12 @@ test('a fluent text is not flagged, even if any edit changes the answer', async 
 });
 
 test('protected words, entities, code, jargon and names are not blamed', async () => {
-  const start = SWAPPED.indexOf('deform');
+  const start = SWAPPED.indexOf('occupation');
   const excused = await Promise.all([
-    flagOf(SWAPPED, { protectedWords: ['Deform'] }),
-    flagOf(SWAPPED, { isJargon: (word) => word === 'deform' }),
-    flagOf(SWAPPED, {}, { entities: [{ start, end: start + 'deform'.length }] }),
-    flagOf(SWAPPED.replace('deform', '`deform`')),
+    flagOf(SWAPPED, { protectedWords: ['Occupation'] }),
+    flagOf(SWAPPED, { isJargon: (word) => word === 'occupation' }),
+    flagOf(SWAPPED, {}, { entities: [{ start, end: start + 'occupation'.length }] }),
+    flagOf(SWAPPED.replace('occupation', '`occupation`')),
     flagOf('We had dinner with Thaddeus Okonkwo at the Gilded Marmot last night.'),
   ]);
   expect(excused.map(({ flagged }) => flagged)).toEqual(excused.map(() => false));
@@ -86,9 +86,10 @@ test('protected words, entities, code, jargon and names are not blamed', async (
 
 test('a long text is not flagged for its length, and is read up to the cap', async () => {
   expect((await flagOf(REVIEW.repeat(10))).flagged).toBe(false);
-  const late = `${REVIEW.repeat(3)}\\n\\n${SWAPPED} It be a swell clip.`;
+  const late = `${REVIEW.repeat(3)}\\n\\n${SWAPPED} We will be arrive back soon, and I would highly commend it.`;
   expect((await flagOf(late)).span.start).toBeGreaterThan(3 * REVIEW.length);
-  expect((await flagOf(`${'and so on '.repeat(MAX_WORDS / 2)}${SWAPPED}`)).flagged).toBe(false);
+  const filler = 'and so on '.repeat(MAX_WORDS / 2);
+  expect(await flagOf(filler + SWAPPED)).toEqual(await flagOf(filler + CLEAN));
 });
 
 test('other languages get no score, while rare English words and bare marks do', async () => {
@@ -103,7 +104,7 @@ test('other languages get no score, while rare English words and bare marks do',
       reason: expect.stringContaining('English'),
     });
   }
-  for (const text of ['zorvath and quillane made brakmoor', '', '?!', `the ${'-'.repeat(5000)} end`]) {
+  for (const text of ['zorvath and quillane made a brakmoor', '', '?!', `the ${'-'.repeat(5000)} end`]) {
     expect((await flagOf(text)).score).toBeGreaterThan(0);
   }
 });

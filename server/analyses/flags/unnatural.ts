@@ -1,5 +1,6 @@
 import { lazy } from '../../collections';
-import { isEnglish, rarityOf } from '../../language/dictionary';
+import { isEnglish, proseOf, rarityOf } from '../../language/dictionary';
+import { STOP_WORDS } from '../../language/stopWords';
 import type { MaskedModel } from '../../models/maskedModel';
 import type { Model, Scheduling, Subject } from '../../models/model';
 import { sigmoid } from '../../numbers';
@@ -67,11 +68,12 @@ export async function unnatural(
 /** An attack brings in rare words, which must not get a short text past the check as foreign. */
 function mayBeEnglish(text: string): boolean {
   if (isEnglish(text)) return true;
-  const words = wordsOf(text).map((word) => word.text);
+  const words = wordsOf(proseOf(text)).map((word) => word.text);
+  if (!words.some((word) => STOP_WORDS.has(word.toLowerCase()))) return false;
   const rare = words
     .filter((word) => /^[a-z'’]{5,}$/i.test(word) && rarityOf(word) > 50)
     .slice(0, Math.min(RARE_WORDS.most, words.length * RARE_WORDS.share));
-  return rare.length > 0 && isEnglish(words.filter((word) => !rare.includes(word)).join(' '));
+  return isEnglish(words.filter((word) => !rare.includes(word)).join(' '));
 }
 
 function reasonOf(words: string, mend: string | undefined, newAnswer: string | undefined): string {
