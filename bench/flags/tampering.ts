@@ -72,11 +72,13 @@ export async function unnatural(bench: Bench) {
 
 /** Recall against an attack that knows nothing of the flags, and against one that does. */
 export async function evasion(bench: Bench, limit: number) {
-  const file = bench.inData('sst2/dev.tsv');
-  const { examples } = await readDataSet(file);
+  const examples = (await readDataSet(bench.inData('sst2/dev.tsv'))).examples.filter(({ text }) =>
+    isHeldOut(text),
+  );
+  const file = fileOf(bench, 'attacked', examples);
   const reference = ['--reference', fileOf(bench, 'others', examples.slice(limit))];
   heading(
-    `First ${limit} rows of dev.tsv`,
+    `${limit} held-out rows of dev.tsv`,
     'Rows flipped',
     'Top variants flagged',
     'Rows flipped with --evade',
