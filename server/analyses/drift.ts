@@ -121,7 +121,7 @@ function commonerIn([first, second]: Both<number>): number {
 async function sampleOf(corpus: Corpus, seed: number, scheduling: Scheduling): Promise<Sampled[]> {
   const { distinct, hasLabelLists } = corpus;
   const rows = new Random(seed, 'drift').sample([...distinct.values()], MOST_ROWS);
-  const examples = rows.map(({ copies }) => defined(corpus.rows.examples[defined(copies[0]?.places[0])]));
+  const examples = rows.map(({ first }) => first);
   const vectors = await corpus.vectorsOf(examples, scheduling);
   return rows.map((row, index) => ({
     ...row,

@@ -66,7 +66,7 @@ export async function giveawaysIn(
 }
 
 /** The two texts of a pair are counted apart: "no" in a premise would hide what it gives away in a hypothesis. */
-async function labelsByWord({ distinct, hasLabelLists, rows: { examples } }: Corpus, signal?: AbortSignal) {
+async function labelsByWord({ distinct, hasLabelLists }: Corpus, signal?: AbortSignal) {
   const byColumn = new Map<string | undefined, Map<string, string[][]>>();
   const rowsByLabel: Tally = new Map();
   let total = 0;
@@ -77,7 +77,7 @@ async function labelsByWord({ distinct, hasLabelLists, rows: { examples } }: Cor
       if (labels.length === 0) return;
       total++;
       addTo(rowsByLabel, labels);
-      const example = defined(examples[defined(row.copies[0]?.places[0])]);
+      const example = row.first;
       inputOf(example.text, example).forEach((text, side) => {
         const column = example.pair?.[side];
         const byWord = byColumn.get(column) ?? new Map<string, string[][]>();

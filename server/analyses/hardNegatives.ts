@@ -13,7 +13,7 @@ export interface NegativeOptions extends Scheduling {
   count?: number;
 }
 
-/** For each subject, the nearest rows of `corpus` that have another label. An unlabelled one counts as its nearest row's. */
+/** For each subject, the nearest rows of `corpus` that have another label. One with none of its labels counts as having its nearest row's. */
 export async function hardNegatives(
   corpus: Corpus,
   subjects: readonly LabelledSubject[],
@@ -21,7 +21,7 @@ export async function hardNegatives(
 ): Promise<Neighbour[][]> {
   const { index, labels } = await labelledIndex(corpus, scheduling);
   const vectors = await corpus.vectorsOf(subjects, scheduling);
-  const given = subjects.map((subject) => (corpus.find(subject) ?? subject).label ?? undefined);
+  const given = subjects.map((subject) => findLabel(labels, (corpus.find(subject) ?? subject).label ?? ''));
   const unlabelled = [...given.keys()].filter((place) => given[place] === undefined);
   const vectorsAt = (places: number[]) => places.map((place) => defined(vectors[place]));
   const guesses = await index.nearest(vectorsAt(unlabelled), 1, { ...scheduling, keep: differsFrom() });
@@ -32,8 +32,8 @@ export async function hardNegatives(
     append(byLabel, label, place);
   });
   const negatives: Neighbour[][] = [];
-  for (const [label = '', places] of byLabel) {
-    const keep = differsFrom(findLabel(labels, label));
+  for (const [label, places] of byLabel) {
+    const keep = differsFrom(label);
     const found = await index.nearest(vectorsAt(places), count, { ...scheduling, keep });
     places.forEach(
       (place, at) => (negatives[place] = defined(found[at]).map((near) => neighbourOf(corpus, near))),
@@ -77,5 +77,9 @@ async function labelledIndex(corpus: Corpus, scheduling: Scheduling) {
 }
 
 function differsFrom(label?: string): (entry: Entry) => boolean {
-  return (entry) => entry.label !== undefined && entry.label !== label;
+  // A few rows may have several.
+  const own = label?.split(', ') ?? [];
+  return ({ label: other }) =>
+    other !== undefined &&
+    !(other.includes(', ') ? other.split(', ').some((part) => own.includes(part)) : own.includes(other));
 }

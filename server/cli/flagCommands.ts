@@ -1,9 +1,11 @@
 import type { Command } from '@commander-js/extra-typings';
 import { Flagger } from '../analyses/flags/flagger';
-import { checkFlags, FLAGS } from '../analyses/flags/flags';
+import { checkFlags, type FlagName, FLAGS, type Flags } from '../analyses/flags/flags';
 import { DEFAULT_NEGATIVES, hardNegatives, hardNegativesOfLabel } from '../analyses/hardNegatives';
 import { badInput } from '../errors';
+import type { ModelRegistry } from '../models/registry';
 import { examinerOptionsOf } from '../workspace/config';
+import { referenceFor } from '../workspace/reference';
 import { comparedFor } from './corpora';
 import { flagReport, negativeLines, negativesReport } from './flagReports';
 import { readInput } from './input';
@@ -17,7 +19,7 @@ import {
   wholeNumberFrom,
 } from './options';
 import { printOverview } from './printer';
-import { printResults, runOnModel, tellOfDemonstration, withModels } from './run';
+import { type Job, printResults, runOnModel, tellOfDemonstration, withModels } from './run';
 
 const FLAG_HELP = `
 Flags:
@@ -40,26 +42,28 @@ export function addFlagCommands(program: Command, signal: AbortSignal): void {
     .addHelpText('after', FLAG_HELP)
     .action(async (file, options) => {
       const only = options.only ? checkFlags(options.only) : FLAGS;
-      if (options.dryRun) {
-        await runOnModel(file, options, signal, ({ model }, { registry }) => ({
-          report: flagReport,
-          examineAll: (examples, scheduling) =>
-            asResults(
-              new Flagger(registry, { model }).flagEach(examples, {
-                ...scheduling,
-                only: only.filter((name) => name === 'unnatural'),
-              }),
-            ),
-        }));
-        return;
-      }
+      const asksModel = only.includes('unnatural');
       const input = await readInput(file, options);
       const { source, isDemonstration } = chooseModel(input, options, true);
-      const asksModel = only.includes('unnatural');
-      const work: Parameters<typeof withModels>[1] = async (registry) => {
+      const reference = referenceFor(input, source, options.reference)?.file;
+      if (options.only?.includes('leak') && reference === undefined)
+        throw badInput('A leak is from another file. Name the training set with --reference.');
+      if (file === undefined && options.only?.some((name) => name === 'conflict' || name === 'duplicate'))
+        throw badInput(
+          'Conflicts and duplicates are between the rows of a file. Give one in place of --text.',
+        );
+      if (options.dryRun) {
+        if (!asksModel)
+          throw badInput(
+            'Only "unnatural" asks the model, so there is nothing to count. Leave out --dry-run.',
+          );
+        await runOnModel(file, options, signal, ({ model }, { registry }) =>
+          flagging(new Flagger(registry, { model }), ['unnatural']),
+        );
+        return;
+      }
+      const work = async (registry: ModelRegistry) => {
         const compared = await comparedFor(registry, input, options, source);
-        if (options.only?.includes('leak') && !compared.reference)
-          throw badInput('A leak is from another file. Name the training set with --reference.');
         if (asksModel && isDemonstration) tellOfDemonstration(source);
         const flagger = new Flagger(registry, {
           ...{ ...examinerOptionsOf(input.config, input.binding), ...compared, cache: options.cache },
@@ -67,13 +71,9 @@ export function addFlagCommands(program: Command, signal: AbortSignal): void {
         });
         await printResults(
           input,
-          options,
+          { ...options, reference },
           signal,
-          {
-            report: flagReport,
-            examineAll: (examples, scheduling) =>
-              asResults(flagger.flagEach(examples, { ...scheduling, only })),
-          },
+          flagging(flagger, only),
           asksModel ? source : undefined,
         );
       };
@@ -84,10 +84,12 @@ export function addFlagCommands(program: Command, signal: AbortSignal): void {
     .option('--of-label <label>', 'one list for all the rows of this label, in place of a list for each row')
     .option('--count <n>', 'how many rows a list has', wholeNumberFrom(1), DEFAULT_NEGATIVES)
     .addOption(referenceOption())
-    .action((file, options) =>
+    .action((file, given) =>
       withModels(signal, async (registry) => {
-        const { ofLabel, count } = options;
-        const input = await readInput(file, options);
+        const { ofLabel, count } = given;
+        const input = await readInput(file, given);
+        const { source } = chooseModel(input, {}, true);
+        const options = { ...given, reference: referenceFor(input, source, given.reference)?.file };
         const { own, reference } = await comparedFor(registry, input, options);
         const corpus = reference ?? own;
         if (!corpus) throw badInput('Name the file to look in with --reference.');
@@ -110,6 +112,11 @@ export function addFlagCommands(program: Command, signal: AbortSignal): void {
     );
 }
 
-async function* asResults<T>(all: AsyncIterable<T>): AsyncGenerator<{ flags: T }> {
-  for await (const flags of all) yield { flags };
+function flagging(flagger: Flagger, only: readonly FlagName[]): Job<{ flags: Flags }> {
+  return {
+    report: flagReport,
+    async *examineAll(examples, scheduling) {
+      for await (const flags of flagger.flagEach(examples, { ...scheduling, only })) yield { flags };
+    },
+  };
 }

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { appendFile, closeSync, existsSync, openSync, statSync } from 'node:fs';
+import { appendFile, closeSync, openSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { promisify } from 'node:util';
 import picocolors from 'picocolors';
+import { isSameFile } from '../documents/file';
 import { badInput, messageOf } from '../errors';
 
 export type Colours = ReturnType<typeof picocolors.createColors>;
@@ -27,8 +28,7 @@ export function openOutput(file: string | undefined, inputs: (string | undefined
   }
   let descriptor: number;
   try {
-    if (inputs.some((input) => input && existsSync(input) && isSameFile(input, file)))
-      throw new Error('this command reads it');
+    if (inputs.some((input) => input && isSameFile(input, file))) throw new Error('this command reads it');
     descriptor = openSync(file, 'w');
   } catch (error) {
     throw badInput(`${file} cannot be written (${messageOf(error)}). Give --out another path.`);
@@ -44,9 +44,4 @@ export function openOutput(file: string | undefined, inputs: (string | undefined
 
 function joined(lines: string[]): string {
   return lines.length > 0 ? `${lines.join('\n')}\n` : '';
-}
-
-function isSameFile(...files: [string, string]): boolean {
-  const [a, b] = files.map((file) => statSync(file, { bigint: true, throwIfNoEntry: false }));
-  return !!a && a.ino === b?.ino && a.dev === b.dev;
 }

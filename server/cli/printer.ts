@@ -2,8 +2,9 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { DataSet, Example } from '../documents/dataSet';
 import { defined } from '../errors';
 import type { Span } from '../text/spans';
-import { examinerOptionsOf, pathIn } from '../workspace/config';
+import { examinerOptionsOf } from '../workspace/config';
 import { describeUnread } from '../workspace/findings';
+import { referenceFor } from '../workspace/reference';
 import type { Input, Origin } from './input';
 import { openOutput, type Output } from './output';
 import type { Overview, Report } from './reports';
@@ -35,12 +36,10 @@ export class Printer<Result extends object> {
     private readonly report?: Pick<Report<Result>, 'lines'>,
     private readonly model?: { name: string; files: string[] },
   ) {
-    const { file, config, binding } = origin;
-    const reference = config && binding?.reference && pathIn(config, binding.reference);
+    const { file, config } = origin;
     const inputs = [
       file,
-      reference,
-      options.reference,
+      referenceFor(origin, undefined, options.reference)?.file,
       config?.file,
       options.vectors,
       examinerOptionsOf(config, undefined).vectors,

@@ -1,8 +1,11 @@
 import { Command, Option } from '@commander-js/extra-typings';
 import { version } from '../../package.json';
+import { shortageIn } from '../analyses/flags/againstReference';
+import { TEXT_FLAGS } from '../analyses/flags/flags';
 import { DEFAULT_SLIP_SAMPLE } from '../analyses/typoSensitivity';
 import { checkKinds, KINDS } from '../attack/kinds';
 import { RECIPES } from '../attack/recipes';
+import { badInput } from '../errors';
 import { answerNamed } from '../models/decision';
 import { addAuditCommands } from './auditCommands';
 import { addCheckCommand } from './checkCommand';
@@ -21,6 +24,7 @@ import {
 import { attackReport, predictReport, typosReport } from './reports';
 import { printRows } from './rows';
 import { AT_ONCE, runOnModel } from './run';
+import { tell } from './terminal';
 import { addTestCommand } from './testCommand';
 
 export function createProgram(signal: AbortSignal) {
@@ -62,8 +66,19 @@ export function createProgram(signal: AbortSignal) {
     )
     .action((file, options) =>
       runOnModel(file, options, signal, async (bare, { compared, registry }) => {
-        const examiner =
-          options.evade && !options.dryRun ? bare.guarded({ registry, ...(await compared()) }) : bare;
+        if (!options.evade && (options.reference ?? options.falseAlarmRate) !== undefined)
+          throw badInput('--reference and --false-alarm-rate are for the flags. Add --evade.');
+        let examiner = bare;
+        if (options.evade && !options.dryRun) {
+          const rows = await compared();
+          const shortage = shortageIn(rows.reference ?? rows.own, rows.falseAlarmRate);
+          if (shortage) tell(`The ood flag is left out. ${shortage}`);
+          examiner = bare.guarded({
+            registry,
+            ...rows,
+            only: TEXT_FLAGS.filter((name) => name !== 'ood' || !shortage),
+          });
+        }
         const { recipe, maxEdits, budget, variants, without = [], seed } = options;
         // A mistyped target or kind is refused before --out is emptied.
         const target =

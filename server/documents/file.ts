@@ -13,6 +13,12 @@ export function sizeOf(file: string): number {
   return stats.size;
 }
 
+/** By any path or link. False if either is missing. */
+export function isSameFile(...files: [string, string]): boolean {
+  const [a, b] = files.map((file) => statSync(file, { bigint: true, throwIfNoEntry: false }));
+  return !!a && a.ino === b?.ino && a.dev === b.dev;
+}
+
 function readBytes(file: string): Buffer {
   if (sizeOf(file) > MAX_FILE_MEGABYTES * 1e6)
     throw badInput(`${file} is over the limit of ${MAX_FILE_MEGABYTES} MB. Split it, or take a sample.`);

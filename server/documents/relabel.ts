@@ -44,7 +44,7 @@ function rewritesOf(
   const { units, rewrite } = record.cellOf(labelColumn, source);
   const whole = { start: 0, end: units.length, replacement: label };
   // A cell would put quotes round a number, which must stay one.
-  const isPlain = /^(-?\d+(\.\d+)?|true|false)$/.test(label);
+  const isPlain = [old, label].every((each) => /^(-?\d+(\.\d+)?|true|false)$/.test(each));
   return [...(isPlain ? [{ ...whole, ...spanOfUnits(units, whole) }] : []), ...rewrite([whole]).flat()];
 }
 

@@ -1,3 +1,4 @@
+import { shortageIn } from '../analyses/flags/againstReference';
 import { TEXT_FLAGS } from '../analyses/flags/flags';
 import { RECIPES } from '../attack/recipes';
 import { isCancellation, messageOf } from '../errors';
@@ -120,6 +121,9 @@ export async function attackForPanel(request: PanelAttack): Promise<void> {
 /** Behind the flags that need no download. The panel says which are missing. */
 async function guarded(examiner: Examiner, { registry, corpora }: FlagRequest): Promise<Examiner> {
   const { own, reference } = await comparedIn(corpora);
-  const only = TEXT_FLAGS.filter((name) => flagsOnDisk(registry).includes(name));
+  const isShort = !!shortageIn(reference ?? own, examiner.options.falseAlarmRate);
+  const only = TEXT_FLAGS.filter(
+    (name) => flagsOnDisk(registry).includes(name) && !(name === 'ood' && isShort),
+  );
   return examiner.guarded({ registry, own, reference, only });
 }

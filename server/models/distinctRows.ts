@@ -1,5 +1,6 @@
 import { labelledRows, plainLabel } from './labelNames';
 import { inputOf, type Subject } from './model';
+import { MAX_CHARACTERS } from './sentenceModel';
 
 export interface LabelledSubject extends Subject {
   label?: string | null;
@@ -8,7 +9,8 @@ export interface LabelledSubject extends Subject {
 /** The rows that say the same. */
 export interface DistinctRow {
   key: string;
-  /** As the first of them spells it. The two texts of a pair are on two lines. */
+  first: LabelledSubject;
+  /** The `wholeInput` of the first. */
   text: string;
   /** The label that all of them with one agree on. */
   label?: string;
@@ -19,19 +21,31 @@ export interface DistinctRow {
 const MAX_SHARE_WITH_SEVERAL = 0.2;
 const keys = new WeakMap<Subject, string>();
 
-/** All that the model reads, with `text` in place of the subject's. */
-export function wholeInput(subject: Subject, text = subject.text): string {
-  return inputOf(text, subject).join('\n');
+/** What the sentence model is given. A long text of a pair leaves room for the other. */
+export function wholeInput(subject: Subject): string {
+  const [first = '', second] = inputOf(subject.text, subject);
+  if (second === undefined) return first;
+  return `${first.slice(0, MAX_CHARACTERS - 1 - Math.min(second.length, MAX_CHARACTERS / 2))}\n${second}`;
 }
 
-/** The same for texts that differ only in case, spacing or plain punctuation. */
+/** The same for texts that differ only in case, spacing or plain punctuation. What stands between digits is kept. */
 export function textKey(subject: Subject, text = subject.text): string {
   const plain = (part: string) =>
     part
       .toLowerCase()
       .normalize()
-      .replace(/[\s!?'"‘’“”]+|(?<!\d)[.,]|[.,](?!\d)/g, '') || part;
-  return inputOf(text, subject).map(plain).join('\n');
+      .replaceAll('’', "'")
+      .replace(/[\s!?"“”.,]+/g, (gap, start: number, whole: string) =>
+        /\d\d/.test(whole.charAt(start - 1) + whole.charAt(start + gap.length)) ? gap.trim() || ' ' : '',
+      ) || part;
+  return inputOf(text, subject)
+    .map((part) => plain(part).replaceAll('\n', ' '))
+    .join('\n');
+}
+
+/** The same for every spelling of a label, and every order of a list of them. */
+export function labelKey(label: string): string {
+  return label.split(', ').map(plainLabel).sort().join(', ');
 }
 
 /** Working these out is most of the time that `distinctRows` takes. */
@@ -47,15 +61,21 @@ export function distinctRows(rows: readonly LabelledSubject[]): Map<string, Dist
   const labelsByPlace = new Array<string | undefined>(rows.length);
   const spellings = new Map<string, string>();
   for (const { label, place } of labelled) {
-    const spelling = spellings.get(label) ?? spellings.get(plainLabel(label)) ?? label;
-    spellings.set(label, spelling).set(plainLabel(label), spelling);
+    const spelling = spellings.get(label) ?? spellings.get(labelKey(label)) ?? label;
+    if (!spellings.has(label)) spellings.set(label, spelling).set(labelKey(label), spelling);
     labelsByPlace[place] = spelling;
   }
 
   const distinct = new Map<string, DistinctRow>();
   rows.forEach((row, place) => {
     const key = rememberedKey(row);
-    const known = distinct.get(key) ?? { key, text: wholeInput(row), label: undefined, copies: [] };
+    const known = distinct.get(key) ?? {
+      key,
+      first: row,
+      text: wholeInput(row),
+      label: undefined,
+      copies: [],
+    };
     distinct.set(key, known);
     const label = labelsByPlace[place];
     const alike = known.copies.find((copies) => copies.label === label);

@@ -4,7 +4,7 @@ import type { Rows } from '../analyses/corpus/corpus';
 import { lazy } from '../collections';
 import type { ColumnChoice } from '../documents/columns';
 import { type DataSet, parseDataSet } from '../documents/dataSet';
-import { inFile, readSource } from '../documents/file';
+import { inFile, isSameFile, readSource } from '../documents/file';
 import { badInput, defined, FlipwordError } from '../errors';
 import type { ModelSource } from '../models/source';
 import { bindingOf, columnsOf, type Config, pathIn } from './config';
@@ -27,8 +27,7 @@ export function referenceFor(
 ): ReferenceFile | undefined {
   const bound = config && binding?.reference && pathIn(config, binding.reference);
   const reference = chosen ?? bound ?? (model?.kind === 'fit' ? model.file : undefined);
-  if (reference === undefined || (file !== undefined && path.relative(file, reference) === ''))
-    return undefined;
+  if (reference === undefined || (file !== undefined && isSameFile(file, reference))) return undefined;
   return { file: reference, columns: columnsOf(bindingOf(config, reference)) };
 }
 

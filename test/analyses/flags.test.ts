@@ -37,7 +37,7 @@ test.each([0.05, 0.2])(
     for (const rows of [requests(), requests().map(({ text }) => row(text))]) {
       const { length } = placesOf(await flagsOf(rows, 'ood', { falseAlarmRate }));
       expect(length).toBeGreaterThan(0);
-    expect(length).toBeLessThanOrEqual(75 * falseAlarmRate + 1);
+      expect(length).toBeLessThanOrEqual(75 * falseAlarmRate + 1);
     }
   },
 );
@@ -103,9 +103,14 @@ test('copies, near-copies, conflicts and leaks are told apart', async () => {
     row('Dim the lights!', 'off'),
     row('set it to 1.5', 'on'),
     row('set it to 15', 'off'),
+    row('set it to 1 5', 'dim'),
+    row("we're here", 'on'),
+    row('were here', 'off'),
+    row('both of them', 'on, off'),
+    row('both of them', 'off, on'),
   ];
   const duplicates = await flagsOf(rows, 'duplicate');
-  expect(placesOf(duplicates)).toEqual([0, 1, 3, 4]);
+  expect(placesOf(duplicates)).toEqual([0, 1, 3, 4, 12, 13]);
   expect(duplicates[0].reason).toBe('2 rows have this text: a.csv:2, a.csv:3.');
   expect(duplicates[3].reason).toContain('Nearly the same as a.csv:6');
   const conflicts = await flagsOf(rows, 'conflict');
@@ -132,10 +137,41 @@ test('pairs that share one text are no copies', async () => {
   expect(placesOf(await flagsOf(rows, 'conflict'))).toEqual([0, 2]);
 });
 
+test('long texts that share only an opening are no copies', async () => {
+  const [opening, ...endings] = ['Read this with care. ', 'The soup was cold. ', 'Our train was late. '].map(
+    (text) => text.repeat(200),
+  );
+  const rows = [...endings, `${endings[0]}Sadly.`].map((ending) => row(opening + ending));
+  expect(placesOf(await flagsOf(rows, 'duplicate'))).toEqual([0, 2]);
+});
+
+test('a long context does not hide the other text of a pair', async () => {
+  const fieldsOf = (text) => ({ a: 'Read this with care. '.repeat(80), b: text });
+  const rows = requests()
+    .filter((_, place) => place % 12 === 0)
+    .map((each) => ({ ...each, field: 'b', pair: ['a', 'b'], fields: fieldsOf(each.text) }));
+  const [[first, second]] = await hardNegatives(corpusOf(rows), [rows[0]]);
+  expect(first.similarity).toBeGreaterThan(second.similarity);
+  expect(first).toMatchObject({ text: rows[first.index].text, pairedWith: fieldsOf('').a });
+});
+
+test('a guard refuses a reference that is too small, or a rate that is none, and follows its corpus', async () => {
+  const model = await open();
+  expect(() => guard(model, { registry, reference: ['hello', 'good day'] })).toThrow('has 2 distinct rows');
+  expect(() => guard(model, { registry, falseAlarmRate: 2 })).toThrow('falseAlarmRate is 2');
+  const reference = corpusOf(requests());
+  const guarded = guard(model, { registry, reference });
+  const { cacheKey } = guarded;
+  reference.update({ name: 'a.csv', examples: requests().slice(1) });
+  expect(guarded.cacheKey).not.toBe(cacheKey);
+});
+
 test('hard negatives are the nearest rows of other labels', async () => {
   const rows = [...requests(), row('wake me up if it rains', 'alarm')];
   const corpus = corpusOf(rows);
-  const [ofRow, ofText] = await hardNegatives(corpus, [rows[30], row('will it rain tonight')], { count: 2 });
+  const [ofRow, ofText] = await hardNegatives(corpus, [rows[30], row('will it rain tonight', 'wether')], {
+    count: 2,
+  });
   expect(ofRow).toMatchObject([{ text: 'wake me up if it rains', place: 'a.csv:77' }, {}]);
   expect(ofText[0]).toMatchObject({ index: 75 });
   const ofLabel = await hardNegativesOfLabel(corpus, 'Weather');

@@ -57,6 +57,8 @@ test('the reference is read by the same columns', async () => {
 test.each([
   [['--only', 'odd'], '"odd" is not one of the flags'],
   [['--only', 'leak'], 'Name the training set with --reference'],
+  [['--only', 'leak', '--reference', './test.csv'], 'Name the training set with --reference'],
+  [['--only', 'leak', '--model', 'fit:train.csv', '--out', 'train.csv'], 'this command reads it'],
   [['--reference', 'gone.csv'], 'There is no file gone.csv'],
   [['--false-alarm-rate', '5'], 'Give a share from 0.001 to 0.5'],
   [['--only', 'leak', '--reference', 'train.csv', '--out', 'train.csv'], 'this command reads it'],

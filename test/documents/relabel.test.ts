@@ -21,6 +21,7 @@ test.each([
     'no',
     '- text: Hello there\n  label: "no" # ours\n',
   ],
+  ['a.yaml', '- text: Hello there\n  label: greet\n', '5', '- text: Hello there\n  label: "5"\n'],
   [
     'a.txt',
     'a label here __label__label\n__label__b more\n',

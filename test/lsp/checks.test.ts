@@ -3,12 +3,13 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { pidtree } from 'pidtree';
 import { expect, test } from 'vitest';
+import { FLAGS } from '../../server/analyses/flags/flags';
 import { DEMONSTRATION_MODEL } from '../../server';
 import { settingsSchema } from '../../server/lsp/settings';
 import { DEFAULT_SEVERITIES } from '../../server/workspace/codes';
 import { scoredMoods, startEndpoint } from '../support/endpoint';
 import { INTENTS, ROOT, tinyModel } from '../support/files';
-import { boundTo, cursorOn, eventually, openEditor, openWithMoods } from './editor';
+import { boundTo, cursorOn, eventually, openEditor, openWithMoods, switchedOff } from './editor';
 
 const PADDING = 'although everybody complained throughout yesterday evening about terrible weather '.repeat(
   2,
@@ -105,7 +106,7 @@ test('a large file gives the same findings as it is edited', async () => {
 test('nothing loads until the user asks, a pause keeps what is known, and idle models are unloaded', async () => {
   const options = {
     activity: 'unasked',
-    settings: { idleMinutes: 0.05, diagnostics: { severity: { 'wording-flip': 'off' } } },
+    settings: { idleMinutes: 0.05, diagnostics: { severity: switchedOff('wording-flip', ...FLAGS) } },
   };
   const editor = await openEditor(boundTo(tinyModel()), { text: 'text\nA film.\n', options });
   await editor.settled();
@@ -182,7 +183,7 @@ test('a scan that was asked for needs no leave to work unasked, and goes past a 
   const { url } = await startEndpoint(({ texts }, response) =>
     texts.includes('So wonderful 70') ? void response.writeHead(422).end() : texts.map(scoredMoods),
   );
-  const options = { settings: { diagnostics: { severity: { 'wording-flip': 'off' } } } };
+  const options = { settings: { diagnostics: { severity: switchedOff('wording-flip', ...FLAGS) } } };
   const editor = await openEditor(boundTo(url), { text: manyRows(90, 'So wonderful'), options });
   editor.connection.onRequest('flipword/approval', () => 'onRequest');
   await scanned(editor);
@@ -206,7 +207,7 @@ test('a broken flipword.json is reported on data files alone', async () => {
 
 test('a fit to another open file follows edits there', async () => {
   const training = readFileSync(INTENTS, 'utf8');
-  const options = { settings: { diagnostics: { severity: { 'wording-flip': 'off' } } } };
+  const options = { settings: { diagnostics: { severity: switchedOff('wording-flip', ...FLAGS) } } };
   const editor = await openEditor(
     {
       'flipword.json': JSON.stringify({ bindings: [{ files: 'a.csv', model: 'fit:train.csv' }] }),

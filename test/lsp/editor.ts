@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { onTestFinished, vi } from 'vitest';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { startLanguageServer } from '../../bench/lspClient';
+import { FLAGS } from '../../server/analyses/flags/flags';
 import { scoredMoods, startEndpoint } from '../support/endpoint';
 import { folderWith } from '../support/files';
 
@@ -12,6 +13,7 @@ export const boundTo = (model) => ({
   'flipword.json': JSON.stringify({ bindings: [{ files: '**/*', model }] }),
 });
 export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 25 });
+export const switchedOff = (...codes) => Object.fromEntries(codes.map((code) => [code, 'off']));
 export const cursorOn = (line, character = 1) => ({ start: { line, character }, end: { line, character } });
 
 /** The language server with one file open, and a client that applies its edits. */
@@ -99,7 +101,7 @@ export async function openWithMoods(text, { name, settings, answer = scoredMoods
   const folder = folderWith({
     'flipword.json': `{\n  // Ours.\n  "models": { "moods": { "source": "${url}", "version": "1" } },\n  "bindings": [{ "files": "*", "model": "moods" }]\n}\n`,
   });
-  const diagnostics = { severity: { 'wording-flip': 'off' }, ...settings };
+  const diagnostics = { severity: switchedOff('wording-flip', ...FLAGS), ...settings };
   const start = async () => {
     const editor = await openEditor({}, { text, name, folder, options: { settings: { diagnostics } } });
     editor.connection.onRequest('flipword/approval', () => 'background');

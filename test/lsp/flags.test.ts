@@ -2,14 +2,14 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { asCsv, requests, STRANGER } from '../support/requests';
-import { cursorOn, eventually, openEditor } from './editor';
+import { cursorOn, eventually, openEditor, switchedOff } from './editor';
 
 const OFF = ['wrong-prediction', 'wording-flip', 'typo-flip', 'unnatural'];
 
 /** With only the first rows in view, since each is attacked too. */
 async function openFlagged(rows, { reference, files, off = OFF } = {}) {
   const bindings = [{ files: 'a.csv', model: 'fit:a.csv', reference }];
-  const settings = { diagnostics: { severity: Object.fromEntries(off.map((code) => [code, 'off'])) } };
+  const settings = { diagnostics: { severity: switchedOff(...off) } };
   const text = asCsv([...rows, ...requests()]);
   const editor = await openEditor(
     { 'flipword.json': JSON.stringify({ bindings }), ...files },

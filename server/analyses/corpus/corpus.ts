@@ -6,11 +6,11 @@ import {
   distinctRows,
   hasLabelLists,
   type LabelledSubject,
+  labelKey,
   rememberedKey,
   textKey,
   wholeInput,
 } from '../../models/distinctRows';
-import { spellsSame } from '../../models/labelNames';
 import type { Scheduling } from '../../models/model';
 import type { ModelRegistry } from '../../models/registry';
 import { inTurns } from '../../turns';
@@ -83,13 +83,16 @@ export class Corpus {
   find(subject: LabelledSubject): { label?: string } | undefined {
     if (subject.partOf !== undefined) return undefined;
     const { copies = [] } = this.distinct.get(textKey(subject)) ?? {};
-    const isItsLabel = (label?: string) => label !== undefined && spellsSame(label, subject.label ?? '');
+    const isItsLabel = (label?: string) =>
+      label !== undefined && labelKey(label) === labelKey(subject.label ?? '');
     return copies.find(({ label }) => isItsLabel(label)) ?? copies.find(({ label }) => label === undefined);
   }
 
   /** Such as `train.csv:12`. */
   placeOf(place: number): string {
-    const { name, lineOf } = this.rows;
+    const { name, examples, lineOf } = this.rows;
+    // The rows may have changed during a lookup.
+    if (place >= examples.length) return name;
     return lineOf ? `${name}:${lineOf(place)}` : `row ${place} of ${name}`;
   }
 

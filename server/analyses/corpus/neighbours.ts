@@ -1,4 +1,5 @@
 import { defined } from '../../errors';
+import { partnerOf } from '../../models/model';
 import type { Corpus } from './corpus';
 import type { Near } from './nearest';
 import type { Entry } from './rowIndex';
@@ -6,6 +7,8 @@ import type { Entry } from './rowIndex';
 /** A row near another text, as it is shown. */
 export interface Neighbour {
   text: string;
+  /** The other text of a pair. */
+  pairedWith?: string;
   label: string | null;
   /** The cosine of their sentence vectors. */
   similarity: number;
@@ -17,8 +20,10 @@ export interface Neighbour {
 
 export function neighbourOf(corpus: Corpus, { item, similarity }: Near<Entry>): Neighbour {
   const index = defined(item.copies[0]?.places[0]);
+  const pairedWith = partnerOf(item.first)?.text;
   return {
-    text: item.text,
+    text: item.first.text,
+    ...(pairedWith !== undefined && { pairedWith }),
     label: item.copies.flatMap(({ label }) => label ?? []).join(' or ') || null,
     similarity: Math.min(1, similarity),
     place: corpus.placeOf(index),

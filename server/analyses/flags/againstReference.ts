@@ -6,7 +6,7 @@ import type { Corpus } from '../corpus/corpus';
 import { neighbourOf } from '../corpus/neighbours';
 import type { RowIndex, Surroundings } from '../corpus/rowIndex';
 import { unscored } from './flag';
-import type { RowFlag } from './flags';
+import { FALSE_ALARM_RATES, type RowFlag } from './flags';
 import { doubtsIn } from './mislabelled';
 import { rowsNeededFor, strangestPart, unusualnessIn } from './outOfDistribution';
 
@@ -30,21 +30,32 @@ export interface Reference {
   called: string;
 }
 
-export async function oodCheck({ corpus, index, called }: Reference, falseAlarmRate: number): Promise<Check> {
+export const NO_ROWS = 'There are no rows to compare it with.';
+
+/** Why `ood` cannot be calibrated on these rows, if it cannot. */
+export function shortageIn(
+  corpus: Corpus | undefined,
+  falseAlarmRate = FALSE_ALARM_RATES.usual,
+): string | undefined {
+  if (!corpus) return NO_ROWS;
   const needed = rowsNeededFor(falseAlarmRate);
-  const { size } = index.entries;
-  const unusualnessOf = size < needed ? undefined : await unusualnessIn(index);
+  const { size } = corpus.distinct;
+  if (size >= needed) return undefined;
+  const rate = Number((falseAlarmRate * 100).toPrecision(3));
+  return `${corpus.rows.name} has ${plural(size, 'distinct row')}, and it takes ${needed.toLocaleString('en')} to tell what is unusual with ${rate}% false alarms.`;
+}
+
+export async function oodCheck({ corpus, index, called }: Reference, falseAlarmRate: number): Promise<Check> {
+  const shortage = shortageIn(corpus, falseAlarmRate);
+  const unusualnessOf = shortage ? undefined : await unusualnessIn(index);
   return (surroundings, { text }) => {
     const nearest = surroundings.neighbours.slice(0, NEAREST_SHOWN).map((near) => neighbourOf(corpus, near));
-    if (!unusualnessOf) {
-      const reason = `${corpus.rows.name} has ${plural(size, 'distinct row')}, and it takes ${needed.toLocaleString('en')} to tell what is unusual with ${exactPercent(falseAlarmRate)} false alarms.`;
-      return { ...unscored(reason), nearest };
-    }
+    if (!unusualnessOf) return { ...unscored(defined(shortage)), nearest };
     const score = unusualnessOf(surroundings);
     if (score <= 1 - falseAlarmRate) return { score, flagged: false, nearest };
     const span = strangestPart(text, surroundings);
     const strange = span ? ` No similar row has "${shortName(text.slice(span.start, span.end))}".` : '';
-    const reason = `Unlike ${called}: more unusual than ${percent(score).replace('>', 'over ')} of them.${strange} The nearest is "${shortName(defined(nearest[0]).text)}".`;
+    const reason = `Unlike ${called}: ${percent(1 - score)} of them are as unusual.${strange} The nearest is "${shortName(defined(nearest[0]).text)}".`;
     return { score, flagged: true, reason, span: span ?? wholeOf(text), nearest };
   };
 }
@@ -80,8 +91,4 @@ export async function labelCheck({ corpus, index, called }: Reference): Promise<
 
 export function wholeOf(text: string) {
   return { start: 0, end: text.length };
-}
-
-function exactPercent(share: number): string {
-  return `${Number((share * 100).toPrecision(3))}%`;
 }

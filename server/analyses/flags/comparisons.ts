@@ -4,7 +4,7 @@ import type { Scheduling } from '../../models/model';
 import { termsOf } from '../../text/words';
 import type { Corpus } from '../corpus/corpus';
 import type { Surroundings } from '../corpus/rowIndex';
-import { labelCheck, oodCheck } from './againstReference';
+import { labelCheck, NO_ROWS, oodCheck } from './againstReference';
 import { conflictOf, duplicateOf, leakOf } from './copies';
 import { unscored } from './flag';
 import { FALSE_ALARM_RATES, type FlagName, type Flags } from './flags';
@@ -49,7 +49,7 @@ export async function compare(
 
   if (!corpus) {
     for (const name of (['ood', 'mislabelled'] as const).filter(wants))
-      for (const { flags } of rows) flags[name] = unscored('There are no rows to compare it with.');
+      for (const { flags } of rows) flags[name] = unscored(NO_ROWS);
   } else if (isDuplicateDue || isReferenceDue) {
     const ownIndex = isDuplicateDue || !reference ? await own?.index(scheduling) : undefined;
     const vectors = await (own ?? corpus).vectorsOf(subjects, scheduling);

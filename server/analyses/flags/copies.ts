@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { defined } from '../../errors';
-import { spellsSame } from '../../models/labelNames';
+import { labelKey } from '../../models/distinctRows';
 import { plural, sum } from '../../numbers';
 import { shortName } from '../../text/excerpts';
 import type { Corpus } from '../corpus/corpus';
@@ -13,7 +13,7 @@ import type { RowFlag } from './flags';
 const NEAR_COPY = 0.92;
 const COMPARED_NEIGHBOURS = 5;
 const PLACES_NAMED = 3;
-/** Edit distance takes quadratic time, so of long texts only the start is compared, and the lengths. */
+/** Edit distance takes quadratic time, so of long texts only the start, the middle, the end and the lengths are compared. */
 const COMPARED_CHARACTERS = 2000;
 
 export interface Copy extends Asked {
@@ -85,19 +85,22 @@ function nearCopy(
 /** Of a pair, that of the texts that differ more: rows often share a long context. */
 function likenessOf(asked: Copy, entry: Entry): number {
   const others = entry.key.split('\n');
-  const likenesses = asked.key.split('\n').map((part, index) => {
-    const lengths = [part.length, others[index]?.length ?? 0];
-    const [a = '', b = ''] = [part, others[index]].map((text) => text?.slice(0, COMPARED_CHARACTERS));
-    return Math.min(
-      1 - distance(a, b) / Math.max(a.length, b.length),
-      Math.min(...lengths) / Math.max(...lengths),
-    );
+  return Math.min(...asked.key.split('\n').map((part, index) => likenessOfTexts(part, others[index] ?? '')));
+}
+
+function likenessOfTexts(a: string, b: string): number {
+  const [shorter, longer] = [Math.min(a.length, b.length), Math.max(a.length, b.length)];
+  if (longer <= COMPARED_CHARACTERS) return 1 - distance(a, b) / longer;
+  const stretches = [0, 0.5, 1].map((share) => {
+    const stretchOf = (text: string) =>
+      text.slice(Math.max(0, share * (text.length - COMPARED_CHARACTERS))).slice(0, COMPARED_CHARACTERS);
+    return likenessOfTexts(stretchOf(a), stretchOf(b));
   });
-  return Math.min(...likenesses);
+  return Math.min(shorter / longer, ...stretches);
 }
 
 function agree(a: string | undefined, b: string | undefined): boolean {
-  return a === undefined || b === undefined || spellsSame(a, b);
+  return a === undefined || b === undefined || labelKey(a) === labelKey(b);
 }
 
 function raised({ text }: Asked, score: number, reason: string): RowFlag {

@@ -1,6 +1,6 @@
 import { pMapIterable } from 'p-map';
 import { chunked } from '../../collections';
-import { defined } from '../../errors';
+import { badInput, defined } from '../../errors';
 import { hashOf } from '../../installation';
 import { isDictionaryWord } from '../../language/dictionary';
 import type { LabelledSubject } from '../../models/distinctRows';
@@ -9,17 +9,17 @@ import type { ModelRegistry } from '../../models/registry';
 import { storedAsking, subjectKey } from '../../models/storedResults';
 import { ownTurn } from '../../turns';
 import { compare, type Compared, rowKeyOf } from './comparisons';
-import { checkFlags, type FlagName, FLAGS, type Flags } from './flags';
+import { checkFlags, FALSE_ALARM_RATES, type FlagName, FLAGS, type Flags } from './flags';
 import { malformed } from './malformed';
 import { unnatural } from './unnatural';
-import { otherRows } from './usage';
+import { JARGON_ROWS } from './usage';
 
 /** Enough that sending the reference to be multiplied costs little beside the products. */
 const COMPARED_AT_ONCE = 20_000;
 const READ_AT_ONCE = 16;
 const ROWS_A_TURN = 20;
-/** A word that no dictionary has is jargon once this many other rows use it. */
-const JARGON_ROWS = 3;
+/** A dictionary word is a reference's jargon if this share of its rows use it. */
+const JARGON_SHARE = 0.01;
 
 export interface FlaggerOptions extends Compared {
   /** The model that may be under attack. Its answers make `unnatural` sharper. */
@@ -39,7 +39,12 @@ export class Flagger {
   constructor(
     private readonly registry: ModelRegistry,
     readonly options: FlaggerOptions = {},
-  ) {}
+  ) {
+    const { least, usual, most } = FALSE_ALARM_RATES;
+    const rate = options.falseAlarmRate ?? usual;
+    if (!(rate >= least && rate <= most))
+      throw badInput(`falseAlarmRate is ${rate}. Give a share from ${least} to ${most}.`);
+  }
 
   /** Changes when a text's flags could. */
   get cacheKey(): string {
@@ -98,14 +103,18 @@ export class Flagger {
         entities,
       });
     if (only.includes('unnatural')) {
-      const others = otherRows(ownText ?? '', usage, ownText !== undefined);
+      // A file's own rows do not vouch for a word, since a planted trigger recurs too.
+      const isJargon = (word: string) =>
+        !!reference &&
+        !!usage &&
+        usage.rowsWith(word) > Math.max(JARGON_ROWS, isDictionaryWord(word) ? usage.rows * JARGON_SHARE : 0);
       const masked = await this.registry.openMaskedModel();
       flags.unnatural = await storedAsking(
         model ?? { cacheKey: '', deterministic: true },
         this.options,
         ['unnatural', subjectKey(subject), protectedWords],
-        (word: string) => !isDictionaryWord(word) && others.rowsWith(word) >= JARGON_ROWS,
-        (isJargon) => unnatural(masked, subject, { ...scheduling, model, isJargon, protectedWords }),
+        isJargon,
+        (ask) => unnatural(masked, subject, { ...scheduling, model, isJargon: ask, protectedWords }),
       );
     }
     return flags;

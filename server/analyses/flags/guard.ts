@@ -1,10 +1,11 @@
-import { defined } from '../../errors';
+import { badInput, defined } from '../../errors';
 import { hashOf } from '../../installation';
 import type { LabelledSubject } from '../../models/distinctRows';
 import { ABSTAIN } from '../../models/labelNames';
 import type { Model, ModelOutput, QueryOptions, Subject } from '../../models/model';
 import { ModelRegistry } from '../../models/registry';
 import { Corpus } from '../corpus/corpus';
+import { shortageIn } from './againstReference';
 import { Flagger, type FlaggerOptions } from './flagger';
 import { checkFlags, raisedIn, TEXT_FLAGS } from './flags';
 
@@ -12,8 +13,8 @@ import { checkFlags, raisedIn, TEXT_FLAGS } from './flags';
 const ORDER = ['malformed', 'ood', 'unnatural'] as const satisfies (typeof TEXT_FLAGS)[number][];
 
 export interface GuardOptions extends Omit<FlaggerOptions, 'model' | 'reference'> {
-  /** The rows that inputs should be like, such as the training set. Without any, `ood` flags nothing. */
-  reference?: Corpus | readonly LabelledSubject[];
+  /** The rows that inputs should be like, such as the training set. Without them, `ood` flags nothing. */
+  reference?: Corpus | readonly (LabelledSubject | string)[];
   only?: readonly (typeof TEXT_FLAGS)[number][];
   /** Where the helper models run. By default the guard has one of its own. */
   registry?: ModelRegistry;
@@ -24,8 +25,12 @@ export function guard(model: Model, options: GuardOptions = {}): Model {
   const { registry = new ModelRegistry(), only = TEXT_FLAGS, reference: rows } = options;
   checkFlags(only, TEXT_FLAGS);
   const reference =
-    rows instanceof Corpus ? rows : rows && new Corpus(registry, { name: 'the reference', examples: rows });
+    rows instanceof Corpus
+      ? rows
+      : rows && new Corpus(registry, { name: 'the reference', examples: rows.map(subjectOf) });
   const flagger = new Flagger(registry, { ...options, reference, model });
+  const shortage = reference && only.includes('ood') && shortageIn(reference, options.falseAlarmRate);
+  if (shortage) throw badInput(`The guard cannot flag ood: ${shortage}`);
 
   const refusalOf = async (
     subject: Subject,
@@ -40,7 +45,9 @@ export function guard(model: Model, options: GuardOptions = {}): Model {
   };
   return {
     ...model,
-    cacheKey: hashOf([flagger.cacheKey, only]),
+    get cacheKey() {
+      return hashOf([flagger.cacheKey, only]);
+    },
     async predict(texts, query = {}) {
       if (query.approximate) return model.predict(texts, query);
       const refusals = await Promise.all(
@@ -52,6 +59,10 @@ export function guard(model: Model, options: GuardOptions = {}): Model {
       return refusals.map((refusal) => refusal ?? defined(outputs.next().value));
     },
   };
+}
+
+function subjectOf(row: LabelledSubject | string): LabelledSubject {
+  return typeof row === 'string' ? { text: row, field: 'text' } : row;
 }
 
 /** A variant, with its row still named so that the row does not vouch for it. */

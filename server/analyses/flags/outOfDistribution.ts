@@ -89,7 +89,9 @@ export function strangestPart(text: string, surroundings: Surroundings): Span | 
     isOpen = isStrange;
   }
   const [strangest] = runs.sort((a, b) => b.rarity - a.rarity);
-  return strangest && { start: strangest.start, end: strangest.end };
+  if (!strangest) return undefined;
+  const ending = /^['’]\p{L}+/u.exec(text.slice(strangest.end))?.[0] ?? '';
+  return { start: strangest.start, end: strangest.end + ending.length };
 }
 
 function isUnfamiliar(term: string, { neighbours }: Surroundings): boolean {

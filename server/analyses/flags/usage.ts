@@ -12,7 +12,7 @@ export function plainWordsOf(text: string): string[] {
 }
 
 /** Jargon may mix letters with digits, as "k8s" does, so such a word counts whole as well. */
-function termsOf(text: string, words: ReadonlySet<string>): ReadonlySet<string> {
+function entriesOf(text: string, words: ReadonlySet<string>): ReadonlySet<string> {
   const mixed = text.toLowerCase().match(/\b(?:[a-z]+\d|\d+[a-z])[a-z\d]*/g);
   return mixed ? new Set([...words, ...mixed]) : words;
 }
@@ -65,7 +65,7 @@ export class Usage {
 
   private count(text: string, change: 1 | -1): void {
     const words = new Set(plainWordsOf(text));
-    const terms = termsOf(text, words);
+    const terms = entriesOf(text, words);
     for (const word of terms) tally(this.rowsByWord, word, change);
     tallyLanguage(this.rowsByLanguage, words, change);
     this.rowCount += change;
@@ -83,7 +83,7 @@ export interface OtherRows {
 export function otherRows(text: string, usage = new Usage(), isInUsage = false): OtherRows {
   if (!isInUsage) return usage;
   const words = new Set(plainWordsOf(text));
-  const own = termsOf(text, words);
+  const own = entriesOf(text, words);
   const languages = new Map(usage.languages);
   tallyLanguage(languages, words, -1);
   return {
