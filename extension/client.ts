@@ -4,7 +4,7 @@ import {
   LanguageClient,
   TransportKind,
 } from 'vscode-languageclient/node';
-import { TEXT_EXTENSIONS } from '../server/documents/extensions';
+import { BINARY_EXTENSIONS, TEXT_EXTENSIONS } from '../server/documents/extensions';
 import {
   type Activity,
   ActivityNotification,
@@ -41,6 +41,10 @@ export class Client {
 
   constructor(private readonly context: vscode.ExtensionContext) {
     const configWatcher = vscode.workspace.createFileSystemWatcher(`**/${CONFIG_NAME}`);
+    // Another file may be a reference, or what a model is fitted to.
+    const dataWatcher = vscode.workspace.createFileSystemWatcher(
+      `**/*.{${[...TEXT_EXTENSIONS, ...BINARY_EXTENSIONS].join()}}`,
+    );
     this.onDidChangeConfig = configWatcher.onDidChange;
     const outputChannel = vscode.window.createOutputChannel('Flipword', { log: true });
     const settings = () => vscode.workspace.getConfiguration().get('flipword');
@@ -55,7 +59,7 @@ export class Client {
       {
         documentSelector: DATA_FILES,
         outputChannel,
-        synchronize: { fileEvents: configWatcher },
+        synchronize: { fileEvents: dataWatcher },
         initializationOptions: (): InitializationOptions => ({
           approvals: storedApprovals(context),
           activity: this.activity,

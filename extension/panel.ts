@@ -152,6 +152,10 @@ export class Panel implements vscode.WebviewViewProvider {
         return this.send();
       case 'download':
         return this.send({ download: action.download });
+      case 'reveal': {
+        const selection = new vscode.Range(action.line - 1, 0, action.line - 1, 0);
+        return vscode.window.showTextDocument(vscode.Uri.parse(action.uri, true), { selection });
+      }
       case 'choose':
         return this.choose(action.choices);
       case 'chooseModel':

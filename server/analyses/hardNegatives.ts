@@ -11,17 +11,21 @@ export const DEFAULT_NEGATIVES = 5;
 
 export interface NegativeOptions extends Scheduling {
   count?: number;
+  /** What the subjects' labels stand for, where the corpus names them otherwise. */
+  labels?: Record<string, string>;
 }
 
 /** For each subject, the nearest rows of `corpus` that have another label. One with none of its labels counts as having its nearest row's. */
 export async function hardNegatives(
   corpus: Corpus,
   subjects: readonly LabelledSubject[],
-  { count = DEFAULT_NEGATIVES, ...scheduling }: NegativeOptions = {},
+  { count = DEFAULT_NEGATIVES, labels, ...scheduling }: NegativeOptions = {},
 ): Promise<Neighbour[][]> {
-  const { index, labels } = await labelledIndex(corpus, scheduling);
+  const { index } = await labelledIndex(corpus, scheduling);
   const vectors = await corpus.vectorsOf(subjects, scheduling);
-  const given = subjects.map((subject) => findLabel(labels, (corpus.find(subject) ?? subject).label ?? ''));
+  const given = subjects.map((subject) =>
+    corpus.labelFor((corpus.find(subject) ?? subject).label ?? '', labels),
+  );
   const unlabelled = [...given.keys()].filter((place) => given[place] === undefined);
   const vectorsAt = (places: number[]) => places.map((place) => defined(vectors[place]));
   const guesses = await index.nearest(vectorsAt(unlabelled), 1, { ...scheduling, keep: differsFrom() });

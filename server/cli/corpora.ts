@@ -16,6 +16,7 @@ export interface CorpusOptions {
   cache: boolean;
   reference?: string;
   falseAlarmRate?: number;
+  labelMap?: Record<string, string>;
 }
 
 /** A file's rows, with a progress bar while they are indexed. */
@@ -51,6 +52,7 @@ export async function comparedFor(
   return {
     own: file === undefined ? undefined : corpusOf(registry, file, dataSet, options),
     reference: chosen && rows && corpusOf(registry, chosen.file, rows, options),
+    labels: options.labelMap ?? input.binding?.labels,
     falseAlarmRate: options.falseAlarmRate ?? config?.falseAlarmRate,
   };
 }

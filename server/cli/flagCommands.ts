@@ -90,14 +90,14 @@ export function addFlagCommands(program: Command, signal: AbortSignal): void {
         const input = await readInput(file, given);
         const { source } = chooseModel(input, {}, true);
         const options = { ...given, reference: referenceFor(input, source, given.reference)?.file };
-        const { own, reference } = await comparedFor(registry, input, options);
+        const { own, reference, labels } = await comparedFor(registry, input, options);
         const corpus = reference ?? own;
         if (!corpus) throw badInput('Name the file to look in with --reference.');
         if (ofLabel === undefined) {
           await printResults(input, options, signal, {
             report: negativesReport,
             async *examineAll(examples, scheduling) {
-              for (const negatives of await hardNegatives(corpus, examples, { ...scheduling, count }))
+              for (const negatives of await hardNegatives(corpus, examples, { ...scheduling, count, labels }))
                 yield { negatives };
             },
           });

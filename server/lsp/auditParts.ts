@@ -180,7 +180,7 @@ function untilAnswered({ checker: { results, isScanning }, snapshot }: Context):
     : { note: 'This needs the whole file to be checked.', remedy: 'scan' };
 }
 
-/** Embedding a whole file is a long job, so it waits for the user to ask for one. */
+/** A file that the flags have not indexed is large or unbound, so that waits for the user to ask. */
 function untilIndexed(context: Context): Waiting | undefined {
   return untilDownloaded(context) ?? (context.corpus.isIndexed ? undefined : untilAnswered(context));
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { FlagName } from '../analyses/flags/flags';
+import { type FlagName, raisedIn } from '../analyses/flags/flags';
 import { chunked } from '../collections';
 import { NoText } from '../documents/columns';
 import { FlipwordError, messageOf } from '../errors';
@@ -185,15 +185,24 @@ export class Checker {
     await checkRows(results, inView, Step.answer, { ...visible, signal });
     await checkRows(results, inView, Step.slips, { ...visible, signal });
     results.forgetAllBut(snapshot.examples, snapshot.rowCount);
+    if (this.isScanning) this.corpora.allow();
+    if (this.corpora.isLarge && !this.corpora.isTooLarge)
+      await sleep(LARGE_FILE_REST_MS, undefined, { signal });
+    // An edit anywhere may have made a raised flag untrue, or moved the lines that it names.
+    const raised =
+      results.flags.size > 0
+        ? snapshot.rows().filter(({ example }) => raisedIn(results.flags.of(example) ?? {}).length > 0)
+        : [];
+    await checkRows(results, raised, Step.answer, { ...visible, signal });
+    await this.flag([...inView, ...raised], FlagGroup.quick, { ...visible, signal });
     await services.background.whenFree(async (stop) => {
       const inTheView = { ...visible, signal: stop };
-      // An edit anywhere may have made a raised flag untrue, or moved the lines that it names.
-      const flagged = snapshot
-        .rows()
-        .filter(({ example }) => results.of(example)?.findings.some(({ flag }) => flag));
-      if (this.corpora.isLarge) await sleep(LARGE_FILE_REST_MS, undefined, { signal: stop });
-      await this.flag([...inView, ...flagged], FlagGroup.quick, inTheView);
-      await this.flag([...inView, ...flagged], FlagGroup.compared, inTheView);
+      await this.flag([...inView, ...raised], FlagGroup.compared, inTheView);
+      const twins = this.flagger
+        .twinsOf(inView.map(({ example }) => example))
+        .flatMap((place) => snapshot.rows()[place] ?? []);
+      await checkRows(results, twins, Step.answer, inTheView);
+      await this.flag(twins, [...FlagGroup.quick, ...FlagGroup.compared], inTheView);
       const rest = {
         priority: Priority.background,
         onProgress: publishingWithin(PUBLISH_MS.scanning),
@@ -204,7 +213,8 @@ export class Checker {
         await this.flag(snapshot.rows(), [...FlagGroup.quick, ...FlagGroup.compared], rest);
       }
       await checkRows(results, inView, Step.wording, inTheView);
-      await this.flag(inView, FlagGroup.slow, inTheView);
+      const unnatural = raised.filter(({ example }) => results.flags.of(example)?.unnatural?.flagged);
+      await this.flag([...inView, ...unnatural], FlagGroup.slow, inTheView);
       await checkRows(results, inView, Step.rareFlips, inTheView);
       if (!this.isScanning) return;
       for (const rows of chunked(inTurn(snapshot.rows()), ROWS_A_ROUND)) {
@@ -216,7 +226,10 @@ export class Checker {
   }
 
   private flag(rows: Row[], group: readonly FlagName[], options: Scheduling & { onProgress: () => void }) {
-    const examples = [...new Set(rows.map(({ example }) => example))];
-    return this.flagger.flag(examples, group, { ...options, isAskedFor: this.isScanning });
+    return this.flagger.flag(
+      rows.map(({ example }) => example),
+      group,
+      options,
+    );
   }
 }

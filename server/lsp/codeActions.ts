@@ -57,24 +57,28 @@ export function codeActionsAt(checker: Checker, { range, context }: CodeActionPa
       ),
     ];
   };
-  const findingFixes = ({ code, flip, flag, ignoredBy }: RowFinding) => {
+  const findingFixes = ({ code, flip, ignoredBy }: RowFinding) => {
     if (ignoredBy)
       return [fixing(`Stop ignoring this finding (${code})`, { kind: 'heed', entry: ignoredBy })];
     const expected = examiner.expected(row.example);
     return [
       ...(flip ? flipFixes(flip, code) : []),
-      ...(flag && !viewedFormat(uri) ? remediesFor(row.example, flag) : []).map(({ title, fix }) =>
-        fixing(title, fix, code),
-      ),
       ...(code === 'wrong-prediction' && expected !== undefined
         ? [fixing('Save as a regression case', { kind: 'saveCase', text: row.example.text, expected }, code)]
         : []),
       fixing(`Ignore this finding (${code})`, { kind: 'ignore', entry: ignoring(code, row.example) }, code),
     ];
   };
+  const here = findings.filter(({ span }) => isHere(span));
+  const remedies = here.flatMap(({ code, flag, ignoredBy }) =>
+    (flag && !ignoredBy && !viewedFormat(uri) ? remediesFor(row.example, flag) : []).map(({ title, fix }) =>
+      fixing(title, fix, code),
+    ),
+  );
   return [
     ...labelFixes,
-    ...findings.filter(({ span }) => isHere(span)).flatMap(findingFixes),
+    ...remedies,
+    ...here.flatMap(findingFixes),
     ...rareFlipsOf(result)
       .filter(({ edits }) => edits.some(isHere))
       .flatMap((flip) => flipFixes(flip)),

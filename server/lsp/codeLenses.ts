@@ -1,9 +1,10 @@
 import { type CodeLens, Range } from 'vscode-languageserver/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { FLAGS } from '../analyses/flags/flags';
 import type { Example } from '../documents/dataSet';
-import { percent, plural } from '../numbers';
+import { percent, plural, sum } from '../numbers';
 import { wordsOf } from '../text/words';
-import { ROW_CODES, type RowCode } from '../workspace/codes';
+import { ANSWER_CODES, type AnswerCode, type RowCode } from '../workspace/codes';
 import { describePrediction } from '../workspace/findings';
 import type { Checker } from './checker';
 import type { DataFile } from './dataFile';
@@ -19,18 +20,11 @@ const PROSE_SAMPLE_ROWS = 20;
 const PROSE_WORDS = 4;
 const MAX_UNBOUND_CHARACTERS = 300_000;
 
-const COUNTED_AS: Record<RowCode, string> = {
+const COUNTED_AS: Record<AnswerCode, string> = {
   'wrong-prediction': 'wrong',
   'wording-flip': 'flipped by rewording',
   'typo-flip': 'fragile to typos',
   'past-input-limit': 'too long',
-  ood: 'unusual',
-  malformed: 'malformed',
-  unnatural: 'unnatural',
-  mislabelled: 'mislabelled',
-  conflict: 'in conflict',
-  leak: 'leaked',
-  duplicate: 'duplicated',
 };
 
 /** On top, the summary and the model. For a bound file, two a row: Attack, and its verdict once there is one. */
@@ -83,15 +77,17 @@ function aloneOnTheirLines(file: DataFile, rows: Row[]): Row[] {
   return rows.filter((_, index) => lines[index - 1] !== lines[index] && lines[index + 1] !== lines[index]);
 }
 
-function summaryOf({ publisher }: Checker, { rowCount }: Snapshot): string | undefined {
+function summaryOf({ publisher, flagger }: Checker, { rowCount }: Snapshot): string | undefined {
   const { answered, complete, findings } = publisher.summary;
   if (answered === 0) return undefined;
-  const counts = ROW_CODES.flatMap((code) =>
+  const counts = ANSWER_CODES.flatMap((code) =>
     findings[code] ? `${findings[code].toLocaleString('en')} ${COUNTED_AS[code]}` : [],
   );
+  const flags = sum(FLAGS.map((name) => findings[name] ?? 0));
+  if (flags > 0) counts.push(plural(flags, 'flag'));
   const rows = plural(rowCount, 'row');
   const progress = complete < rowCount ? ` (${complete.toLocaleString('en')} checked in full)` : '';
-  return `${rows}${progress}: ${counts.join(', ') || 'no findings'}`;
+  return `${rows}${progress}: ${counts.join(', ') || 'no findings'}${flagger.isWaiting ? '; flags wait for Check all' : ''}`;
 }
 
 function verdictOf({ label }: Example, { check, findings }: RowResult): string {

@@ -2,6 +2,8 @@ import { statSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import { URI, Utils } from 'vscode-uri';
 import { Corpus } from '../analyses/corpus/corpus';
+import { BINARY_EXTENSIONS } from '../documents/extensions';
+import { extensionOf } from '../documents/reader';
 import { defined } from '../errors';
 import { fingerprintOf } from '../runtime/checkpoint/fingerprint';
 import { type Columns, readReference, type ReferenceFile, rowsOf } from '../workspace/reference';
@@ -32,10 +34,6 @@ export class References {
     }
     return defined(this.known.get(key)).corpus;
   }
-
-  isIndexed(reference: ReferenceFile, like: Columns): boolean {
-    return this.known.get(keyOf(reference, like))?.corpus.isIndexed ?? false;
-  }
 }
 
 function keyOf(reference: ReferenceFile, { textColumn, labelColumn, pair }: Columns): string {
@@ -45,6 +43,7 @@ function keyOf(reference: ReferenceFile, { textColumn, labelColumn, pair }: Colu
 /** The rows that a document's texts are compared with: its own, if it is a data file, and its reference's. */
 export class Corpora {
   private corpus?: Corpus;
+  private allowed?: { reference?: string };
 
   constructor(
     private readonly uri: string,
@@ -59,11 +58,21 @@ export class Corpora {
 
   /** Whether that stands in the way, because the user has not yet asked. */
   get isTooLarge(): boolean {
-    const { referenceFile, columns } = this;
-    return (
-      (this.isOwnLarge && !this.corpus?.isIndexed) ||
-      (this.isReferenceLarge && !this.services.references.isIndexed(defined(referenceFile), columns))
-    );
+    return this.isLarge && !(this.allowed && this.allowed.reference === this.referenceFile?.file);
+  }
+
+  /** The user has asked for the whole file to be checked. */
+  allow(): void {
+    this.allowed = { reference: this.referenceFile?.file };
+  }
+
+  /** Of the file that texts are compared with, unless that is not text. */
+  get openableUri(): string | undefined {
+    const file = this.referenceFile?.file;
+    if (file === undefined) return this.uri;
+    return BINARY_EXTENSIONS.some((extension) => extension === extensionOf(file))
+      ? undefined
+      : URI.file(file).toString();
   }
 
   /** In step with the data file's present snapshot. */

@@ -8,7 +8,7 @@ import { insertRow, replaceText } from '../documents/writeBack';
 import { badInput } from '../errors';
 import { hashOf } from '../installation';
 import { inputOf } from '../models/model';
-import { describeEdits, type Edit, variantOf } from '../text/edits';
+import { describeEdits, type Edit, isEdited, variantOf } from '../text/edits';
 import { swapOf } from '../text/swaps';
 import { identityOf } from '../workspace/cases';
 import { CASES_VERSION, casesSchema, type SavedCase } from '../workspace/caseSchema';
@@ -52,13 +52,18 @@ function writtenFor({ example: { span }, piece }: Row): string {
 /** What would mend the row that raised a flag. */
 export function remediesFor(
   { text, field }: Pick<Example, 'text' | 'field'>,
-  { span, replacement, likelyLabel }: RowFlag,
+  { span, replacement, others = [], likelyLabel }: RowFlag,
 ): Remedy[] {
   const remedies: Remedy[] = [];
   if (span && replacement !== undefined) {
     const title = replacement ? `Change to "${shortName(replacement)}"` : 'Remove it';
     const edit = { ...span, field, replacement, kind: 'mend' };
     if (variantOf(text, [edit]).text.trim()) remedies.push({ title, fix: { kind: 'mend', edits: [edit] } });
+    const all = [edit, ...others.map((other) => ({ ...edit, ...other }))]
+      .filter((each, index, list) => !isEdited({ edits: list.slice(0, index) }, each))
+      .sort((a, b) => a.start - b.start);
+    if (all.length > 1)
+      remedies.push({ title: `Mend all ${all.length} places`, fix: { kind: 'mend', edits: all } });
   }
   if (likelyLabel !== undefined)
     remedies.push({
@@ -140,7 +145,9 @@ export function handleFixes(services: Services): void {
     if (fix.kind === 'mend')
       return changeRow(origin, 'Changed the text.', (dataSet, row) => replaceText(dataSet, row, fix));
     if (fix.kind === 'relabel')
-      return changeRow(origin, 'Changed the label.', (dataSet, row) => replaceLabel(dataSet, row, fix.label));
+      return changeRow(origin, `The row is now labelled ${shortName(fix.label)}.`, (dataSet, row) =>
+        replaceLabel(dataSet, row, fix.label),
+      );
     if (origin.row !== undefined) rowOf(origin);
     const { example } = origin;
     const file = fileOf(origin.uri);

@@ -83,7 +83,8 @@ export async function attackForPanel(request: PanelAttack): Promise<void> {
       });
     }
     if (request.download === 'downloadFlagModels') await downloadFlagModels(registry);
-    const attacked = isEvading ? await guarded(examiner, request) : examiner;
+    const { attacked = examiner, notice } = isEvading ? await guarded(examiner, request) : {};
+    if (notice) update({ notices: [...state.notices, notice] });
     const { outcome, queries, caught, refusal, variants, leftOut } = await attacked.attack(example, {
       ...{ ...urgent, recipe, target, variants: VARIANTS_SHOWN },
       language: language.isOnDisk() ? language : undefined,
@@ -105,6 +106,11 @@ export async function attackForPanel(request: PanelAttack): Promise<void> {
       return { answers: outputs.map((output) => withTopScores(predictionOf(other, output))) };
     });
 
+    // The first time, they may wait for the file to be indexed, which need not hold up the rest.
+    const flagging = flagsForPanel(request, examiner, state.canAddRow).then((flags) => {
+      if (!signal.aborted) update({ flags });
+    });
+    flagging.catch(() => undefined);
     const importance = await examiner.importance(example, urgent);
     update({ importance: importance.map((part) => ({ ...part, without: withTopScores(part.without) })) });
     const { slips, ...sensitivity } = await examiner.typos(example, urgent);
@@ -112,18 +118,24 @@ export async function attackForPanel(request: PanelAttack): Promise<void> {
       sensitivity: { ...sensitivity, slips: { ...slips, flipped: slips.flipped.map(withTopScores) } },
     });
     await compare(async (other) => ({ flipRate: (await other.typos(example, urgent)).flipRate }));
-    update({ flags: await flagsForPanel(request, examiner, state.canAddRow), status: 'done' });
+    await flagging;
+    update({ status: 'done' });
   } catch (error) {
     update({ status: 'stopped', ...(!isCancellation(error) && { error: messageOf(error) }) });
   }
 }
 
-/** Behind the flags that need no download. The panel says which are missing. */
-async function guarded(examiner: Examiner, { registry, corpora }: FlagRequest): Promise<Examiner> {
+/** Behind the flags that can be worked out. */
+async function guarded(examiner: Examiner, { registry, corpora }: FlagRequest) {
   const { own, reference } = await comparedIn(corpora);
   const isShort = !!shortageIn(reference ?? own, examiner.options.falseAlarmRate);
   const only = TEXT_FLAGS.filter(
     (name) => flagsOnDisk(registry).includes(name) && !(name === 'ood' && isShort),
   );
-  return examiner.guarded({ registry, own, reference, only });
+  const missing = TEXT_FLAGS.filter((name) => !only.includes(name));
+  return {
+    attacked: examiner.guarded({ registry, own, reference, only }),
+    notice:
+      missing.length > 0 && `The attack need not evade ${missing.join(' or ')}. The Flags section says why.`,
+  };
 }

@@ -1,5 +1,5 @@
 import { Flagger } from '../analyses/flags/flagger';
-import { FALSE_ALARM_RATES, FLAGS } from '../analyses/flags/flags';
+import { FLAGS } from '../analyses/flags/flags';
 import { hardNegatives, hasNegatives } from '../analyses/hardNegatives';
 import type { Example } from '../documents/dataSet';
 import { isCancellation, messageOf } from '../errors';
@@ -54,7 +54,7 @@ export async function flagsForPanel(
   const corpus = reference ?? own;
   const [negatives = []] =
     corpus && only.includes('ood') && hasNegatives(corpus)
-      ? await hardNegatives(corpus, [example], { count: NEGATIVES_SHOWN, signal })
+      ? await hardNegatives(corpus, [example], { count: NEGATIVES_SHOWN, labels: options.labels, signal })
       : [];
   return {
     flags: FLAGS.flatMap((name) => {
@@ -65,7 +65,7 @@ export async function flagsForPanel(
     }),
     negatives,
     reference: reference?.rows.name,
-    falseAlarmRate: options.falseAlarmRate ?? FALSE_ALARM_RATES.usual,
+    uri: corpora.openableUri,
     notice,
     needsDownload: onDisk.length < FLAGS.length,
   };

@@ -15,7 +15,8 @@ export interface PanelFlags {
   negatives: Neighbour[];
   /** The name of the file that it was compared with, if that is another. */
   reference?: string;
-  falseAlarmRate: number;
+  /** Of the file that the rows named here are in, if an editor can show it. */
+  uri?: string;
   /** Why some are missing. */
   notice?: string;
   needsDownload: boolean;
@@ -88,6 +89,7 @@ export type HelperDownload = 'downloadFlagModels' | 'downloadWordingModels';
 export type PanelAction =
   | { type: 'stop' | 'again' | 'chooseModel' | 'compare' | 'openSample' | 'attackAtCursor' }
   | { type: 'download'; download: HelperDownload }
+  | { type: 'reveal'; uri: string; line: number }
   | { type: 'choose'; choices: PanelChoices }
   | { type: 'score' | 'attackText' | 'copy'; text: string }
   | ({ type: 'fix' } & FixParams);

@@ -1,4 +1,4 @@
-import type { FlagName, Flags } from '../analyses/flags/flags';
+import type { Flags } from '../analyses/flags/flags';
 import type { Flip } from '../attack/driver';
 import type { Example } from '../documents/dataSet';
 import type { Language } from '../language/language';
@@ -10,6 +10,7 @@ import type { Examiner } from '../workspace/examiner';
 import { findingsOf, flagFindingsOf, type RowFinding } from '../workspace/findings';
 import { checkRow, type CheckSoFar, Step } from '../workspace/rowCheck';
 import { subjectKey } from '../models/storedResults';
+import { KnownFlags } from './knownFlags';
 import type { Settings } from './settings';
 
 /** What a file's rows are checked with. */
@@ -35,8 +36,6 @@ interface Entry extends RowResult {
   checkedAt: number;
   /** The swaps that were ruled out when it was checked. */
   notSame: readonly Swap[];
-  /** What each flag was worked out with. */
-  stamps?: Partial<Record<FlagName, object>>;
   /** What its findings were worked out with. */
   basis?: Basis;
 }
@@ -52,6 +51,8 @@ export function rareFlipsOf({ check, findings }: RowResult): Flip[] {
 export class RowResults {
   /** None while the file cannot be checked. What is known is then hidden, but kept: the fault may be a half-typed edit. */
   basis?: Basis;
+  /** They are shown for the rows that have an answer. */
+  readonly flags = new KnownFlags();
   /** Why the model would not take a row. */
   private readonly refusals = new Map<string, string>();
   private basisKey?: string;
@@ -89,7 +90,8 @@ export class RowResults {
   of(example: Example): RowResult | undefined {
     const { basis } = this;
     const entry = this.entryOf(example);
-    if (!basis || !entry || entry.basis === basis) return entry;
+    const flags = entry && this.flags.of(example);
+    if (!basis || !entry || (entry.basis === basis && entry.flags === flags)) return entry;
     const { examiner, settings } = basis;
     const { notSame = [] } = examiner.options;
     const { verdict, unread, flips } = entry.check;
@@ -103,10 +105,10 @@ export class RowResults {
       entry.check = { verdict, unread, flips: [], isComplete: false, step: Step.answer };
     const findings = [
       ...findingsOf(example, entry.check, examiner, settings),
-      ...flagFindingsOf(example, entry.flags ?? {}, examiner.options),
+      ...flagFindingsOf(example, flags ?? {}, examiner.options),
     ];
     const shown = findings.filter(({ code, ignoredBy }) => !ignoredBy && settings.severity[code] !== 'off');
-    return Object.assign(entry, { findings, shown, basis });
+    return Object.assign(entry, { findings, shown, flags, basis });
   }
 
   refusalOf(example: Example): string | undefined {
@@ -134,33 +136,7 @@ export class RowResults {
     const check = await checkRow(examiner, example, step, options, known?.check);
     if ((entries.get(key)?.check.step ?? -1) >= check.step) return;
     const { notSame = [] } = examiner.options;
-    const { flags, stamps, checkedAt = Date.now() } = entries.get(key) ?? {};
-    entries.set(key, { check, notSame, findings: [], shown: [], flags, stamps, checkedAt });
-  }
-
-  /** A row without an answer gets no flags. `unnatural` is too slow to work out again whenever another row changes. */
-  lacksFlags(example: Example, names: readonly FlagName[], stamp: object): boolean {
-    const entry = this.entryOf(example);
-    const isDue = (name: FlagName) =>
-      name === 'unnatural' ? !entry?.stamps?.[name] : entry?.stamps?.[name] !== stamp;
-    return !!entry && names.some(isDue);
-  }
-
-  /** Of a flag that is not raised, only the score is kept. */
-  addFlags(example: Example, names: readonly FlagName[], flags: Flags, stamp: object): void {
-    const entry = this.entryOf(example);
-    if (!entry) return;
-    for (const name of names) {
-      const flag = flags[name];
-      (entry.flags ??= {})[name] = flag?.flagged === false ? { ...flag, nearest: undefined } : flag;
-      (entry.stamps ??= {})[name] = stamp;
-    }
-    entry.basis = undefined;
-  }
-
-  forgetFlags(): void {
-    for (const entry of this.entries.values())
-      if (entry.flags) Object.assign(entry, { flags: undefined, stamps: undefined, basis: undefined });
+    entries.set(key, { check, notSame, findings: [], shown: [], checkedAt: known?.checkedAt ?? Date.now() });
   }
 
   /** A model without a version may have been replaced since. Without `examples`, every row is looked at. */
@@ -175,6 +151,7 @@ export class RowResults {
   /** Each pause in typing leaves a result behind. */
   forgetAllBut(examples: () => Example[], count: number): void {
     const { basis, entries } = this;
+    if (this.flags.size >= count + SPARE_ENTRIES) this.flags.keepOnly(examples());
     if (!basis || entries.size < count + SPARE_ENTRIES) return;
     const wanted = new Set(examples().map((example) => this.keyOf(example, basis)));
     for (const key of entries.keys()) if (!wanted.has(key)) entries.delete(key);

@@ -61,7 +61,13 @@ export function serve(connection: Connection): void {
     background.activity = activity;
     services.refresh();
   });
-  connection.onDidChangeWatchedFiles(services.refresh.bind(services));
+  connection.onDidChangeWatchedFiles(({ changes }) => {
+    for (const { uri } of changes) {
+      if (uri.endsWith(`/${CONFIG_NAME}`)) services.refresh();
+      // An open file's text comes with its edits.
+      else if (!documents.get(uri)) changed(uri);
+    }
+  });
 
   documents.onDidOpen(({ document }) => {
     const name = Utils.basename(URI.parse(document.uri));

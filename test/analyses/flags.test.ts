@@ -85,10 +85,31 @@ test('a label is checked against the reference in any spelling, and one that it 
   ];
   const flags = await flagsOf(rows, 'mislabelled', { reference: corpusOf(requests(), 'train.csv') });
   expect(flags).toMatchObject([
-    { likelyLabel: 'weather' },
+    { likelyLabel: 'Weather' },
     { flagged: false },
     { score: null },
     { score: null },
+  ]);
+});
+
+test('labels go through their map, and the likely one is spelt as the file would', async () => {
+  const rows = [
+    row('will it snow in oslo', '0'),
+    row('will it snow in rome', 'WEATHER'),
+    row('wake me at five', 'WEATHER'),
+  ];
+  const options = { reference: corpusOf(requests(), 'train.csv'), labels: { 0: 'alarm' } };
+  expect(await flagsOf(rows, 'mislabelled', options)).toMatchObject([
+    { likelyLabel: 'WEATHER' },
+    { flagged: false },
+    { likelyLabel: '0' },
+  ]);
+});
+
+test('several glaring strangers do not hide each other', async () => {
+  const strangers = [STRANGER, 'quantum chromodynamics binds quarks', 'knead the dough until it is elastic'];
+  expect(placesOf(await flagsOf([...requests(), ...strangers.map((text) => row(text))], 'ood'))).toEqual([
+    75, 76, 77,
   ]);
 });
 

@@ -16,7 +16,6 @@ test('the report flags a row, and its point on the map leads to it', async () =>
   );
   const { page, panel: report, lenses, openFile, runCommand } = await openVsCode(folder, { settings });
   const region = (name) => report.getByRole('region', { name, exact: true });
-  // Rows in view are attacked before they are flagged.
   await page.setViewportSize({ width: 1280, height: 560 });
   await openFile('rows.csv');
   await lenses.getByText('Start checking').waitFor();

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { asCsv, requests, STRANGER } from '../support/requests';
 import { cursorOn, eventually, openEditor, switchedOff } from './editor';
@@ -38,7 +39,7 @@ test('flags are underlined, and their quick fixes mend the row', async () => {
       'ood giraffe and the zebra graze on the savanna',
     ]),
   );
-  expect((await editor.lenses())[0]).toMatch(/1 unusual, 1 malformed, \d mislabelled/);
+  expect((await editor.lenses())[0]).toMatch(/\d flags$/);
 
   await choose(cursorOn(1), 'Change the label to weather');
   await choose(cursorOn(2, 14), 'Change to "weather"');
@@ -58,7 +59,7 @@ test('a flag goes when an edit elsewhere makes it untrue', async () => {
   const { editor } = await openFlagged([requests()[74], { ...requests()[73], label: 'alarm' }], {
     off: [...OFF, 'mislabelled', 'ood'],
   });
-  expect(editor.codes().sort()).toEqual(['conflict 2', 'duplicate 1', 'duplicate 77']);
+  expect(editor.codes().sort()).toEqual(['conflict 2', 'conflict 76', 'duplicate 1', 'duplicate 77']);
   await editor.edit({ start: { line: 76, character: 0 }, end: { line: 78, character: 0 } }, '');
   await editor.settled();
   expect(editor.codes()).toEqual([]);
@@ -71,7 +72,29 @@ test('a missing reference is named, and leaks show once it is there', async () =
     { code: 'cannot-check', message: expect.stringMatching(/not flagged.*no file .*train\.csv/) },
   ]);
   writeFileSync(path.join(editor.folder, 'train.csv'), asCsv([row]));
-  await editor.scrollTo(0, 1);
+  const changes = [{ uri: pathToFileURL(path.join(editor.folder, 'train.csv')).href, type: 1 }];
+  await editor.notify('workspace/didChangeWatchedFiles', { changes });
   await editor.settled();
   expect(editor.codes()).toEqual(['leak 1']);
+
+  writeFileSync(path.join(editor.folder, 'train.csv'), asCsv(Array(80_000).fill(requests()[0])));
+  await editor.notify('workspace/didChangeWatchedFiles', { changes });
+  await editor.settled();
+  expect(editor.codes()).toEqual([]);
+  expect((await editor.lenses())[0]).toContain('flags wait for Check all');
+});
+
+test('a fix refits the model, and the flags out of view stay', async () => {
+  const { editor, choose } = await openFlagged(
+    [
+      { text: 'is it raining in paris today', label: 'balance' },
+      { text: 'set an al\u200barm f\u043er noon', label: 'alarm' },
+    ],
+    { off: [...OFF, 'ood'] },
+  );
+  await editor.scrollTo(0, 1);
+  await choose(cursorOn(1), 'Change the label to weather');
+  expect(editor.codes()).toEqual(['malformed 2']);
+  await choose(editor.diagnostics[0].range, 'Mend all 2 places');
+  expect(editor.document.getText()).toContain('\nset an alarm for noon,alarm\n');
 });

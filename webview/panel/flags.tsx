@@ -11,9 +11,11 @@ import type { PartProps } from './section';
 const UNSCORED: FlagName[] = ['conflict', 'leak', 'duplicate'];
 
 export function FlagsView({ attack: { origin }, act, found }: PartProps & { found: PanelFlags }) {
-  const { flags, negatives, reference, falseAlarmRate, notice, needsDownload } = found;
+  const { flags, negatives, reference, uri, notice, needsDownload } = found;
   const raised = flags.filter(({ flagged }) => flagged);
-  const quiet = flags.filter(({ name, flagged }) => !flagged && !UNSCORED.includes(name));
+  const quiet = flags
+    .filter(({ name, flagged }) => !flagged && !UNSCORED.includes(name))
+    .sort((a, b) => Number(a.score === null) - Number(b.score === null));
   const nearest = flags.find(({ name }) => name === 'ood')?.nearest ?? [];
   const where = reference ? ` in ${reference}` : '';
   return (
@@ -34,6 +36,7 @@ export function FlagsView({ attack: { origin }, act, found }: PartProps & { foun
           </li>
         ))}
       </ul>
+      {quiet.some(({ score }) => score !== null) && <Note>Too low to flag:</Note>}
       <ul class="scores note" aria-label="Flags not raised">
         {quiet.map(({ name, score, reason }) => (
           <li key={name} class={score === null ? undefined : 'scored'}>
@@ -41,12 +44,7 @@ export function FlagsView({ attack: { origin }, act, found }: PartProps & { foun
               {FLAG_TITLES[name]}
               {score === null && ': '}
             </span>
-            <span>
-              {score === null ? reason : percent(score)}
-              {name === 'ood' &&
-                score !== null &&
-                `, flagged over ${Number((100 - 100 * falseAlarmRate).toFixed(1))}%`}
-            </span>
+            <span>{score === null ? reason : `${Math.floor(100 * score)}%`}</span>
           </li>
         ))}
       </ul>
@@ -57,25 +55,35 @@ export function FlagsView({ attack: { origin }, act, found }: PartProps & { foun
           <Button onClick={() => act({ type: 'download', download: 'downloadFlagModels' })}>Download…</Button>
         </>
       )}
-      <Neighbours title={`Nearest rows${where}`} rows={nearest} />
-      <Neighbours title={`Hard negatives${where}`} rows={negatives} />
+      <Neighbours title={`Nearest rows${where}`} rows={nearest} {...{ uri, act }} />
+      <Neighbours title={`Hard negatives${where}`} rows={negatives} {...{ uri, act }} />
     </>
   );
 }
 
-function Neighbours({ title, rows }: { title: string; rows: Neighbour[] }) {
+function Neighbours({
+  title,
+  rows,
+  uri,
+  act,
+}: { title: string; rows: Neighbour[]; uri?: string } & Pick<PartProps, 'act'>) {
   if (rows.length === 0) return null;
   return (
     <>
       <h3>{title}</h3>
       <ul class="neighbours" aria-label={title}>
-        {rows.map(({ text, label, place, similarity }) => (
+        {rows.map(({ text, label, place, line, similarity }) => (
           <li key={place + text}>
             <p title={text} dir="auto">
               {text}
             </p>
             <p class="note small">
-              {[label, place, `similarity ${similarity.toFixed(2)}`].filter(Boolean).join(' · ')}
+              {uri && line ? (
+                <LinkButton onClick={() => act({ type: 'reveal', uri, line })}>{place}</LinkButton>
+              ) : (
+                place
+              )}
+              {['', ...(label === null ? [] : [label]), `${similarity.toFixed(2)} alike`].join(' · ')}
             </p>
           </li>
         ))}

@@ -11,6 +11,7 @@ import {
   textKey,
   wholeInput,
 } from '../../models/distinctRows';
+import { findLabel } from '../../models/labelNames';
 import type { Scheduling } from '../../models/model';
 import type { ModelRegistry } from '../../models/registry';
 import { inTurns } from '../../turns';
@@ -61,6 +62,11 @@ export class Corpus {
     return this.version.hasLabelLists();
   }
 
+  /** A new one with each update. */
+  get stamp(): symbol {
+    return this.version.stamp;
+  }
+
   /** Changes when the rows do. */
   get fingerprint(): string {
     return this.version.fingerprint();
@@ -88,12 +94,24 @@ export class Corpus {
     return copies.find(({ label }) => isItsLabel(label)) ?? copies.find(({ label }) => label === undefined);
   }
 
+  /** A label of another file as this one spells it. `map` is what that file's labels stand for. */
+  labelFor(written: string, map: Record<string, string> = {}): string | undefined {
+    const meant = findLabel(Object.keys(map), written);
+    return (
+      findLabel(this.labels, written) ??
+      (meant === undefined ? undefined : findLabel(this.labels, defined(map[meant])))
+    );
+  }
+
   /** Such as `train.csv:12`. */
   placeOf(place: number): string {
-    const { name, examples, lineOf } = this.rows;
+    const line = this.lineOf(place);
+    return line === undefined ? `row ${place} of ${this.rows.name}` : `${this.rows.name}:${line}`;
+  }
+
+  lineOf(place: number): number | undefined {
     // The rows may have changed during a lookup.
-    if (place >= examples.length) return name;
-    return lineOf ? `${name}:${lineOf(place)}` : `row ${place} of ${name}`;
+    return place < this.rows.examples.length ? this.rows.lineOf?.(place) : undefined;
   }
 
   async usage(): Promise<Usage> {
@@ -158,6 +176,7 @@ function versionOf(rows: Rows) {
   const distinct = lazy(() => distinctRows(rows.examples));
   return {
     rows,
+    stamp: Symbol(),
     distinct,
     prepared: lazy(() => inTurns(rows.examples, rememberedKey)),
     labels: lazy(() => [...new Set([...distinct().values()].flatMap(({ label }) => label ?? []))]),

@@ -14,6 +14,8 @@ export interface Neighbour {
   similarity: number;
   /** Such as `train.csv:12`. */
   place: string;
+  /** From 1, where the rows are a file's. */
+  line?: number;
   /** Its place among the examples of its file. */
   index: number;
 }
@@ -27,6 +29,7 @@ export function neighbourOf(corpus: Corpus, { item, similarity }: Near<Entry>): 
     label: item.copies.flatMap(({ label }) => label ?? []).join(' or ') || null,
     similarity: Math.min(1, similarity),
     place: corpus.placeOf(index),
+    line: corpus.lineOf(index),
     index,
   };
 }

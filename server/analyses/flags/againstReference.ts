@@ -1,5 +1,4 @@
 import { defined } from '../../errors';
-import { findLabel } from '../../models/labelNames';
 import { percent, plural } from '../../numbers';
 import { shortName } from '../../text/excerpts';
 import type { Corpus } from '../corpus/corpus';
@@ -60,28 +59,34 @@ export async function oodCheck({ corpus, index, called }: Reference, falseAlarmR
   };
 }
 
-export async function labelCheck({ corpus, index, called }: Reference): Promise<Check> {
+/** `ownLabels` are those of the texts' file, and `map` is what they stand for. A label is offered as that file would write it. */
+export async function labelCheck(
+  { corpus, index, called }: Reference,
+  ownLabels: readonly string[] = [],
+  map: Record<string, string> = {},
+): Promise<Check> {
   if (corpus.hasLabelLists) return () => unscored('Rows with several labels are not checked.');
-  const { labels } = corpus;
-  if (labels.length < 2) return () => unscored(`${corpus.rows.name} has fewer than two labels.`);
+  if (corpus.labels.length < 2) return () => unscored(`${corpus.rows.name} has fewer than two labels.`);
   const doubtOf = await doubtsIn(index);
-  const spellings = new Map(labels.map((label) => [label, label]));
+  const known = [...ownLabels, ...Object.keys(map)];
+  const spellings = new Map(known.map((label) => [label, corpus.labelFor(label, map)]));
   return (surroundings, { text, label: written }) => {
     if (written === undefined) return unscored('It has no label.');
-    const label = spellings.get(written) ?? findLabel(labels, written) ?? written;
+    const label = spellings.get(written) ?? corpus.labelFor(written, map) ?? written;
     if ((surroundings.withLabel(label)?.size ?? 0) < MIN_ROWS_A_LABEL)
       return unscored(`Fewer than ${MIN_ROWS_A_LABEL} of ${called} have the label ${shortName(written)}.`);
     const { score, rival } = doubtOf(surroundings, label);
     if (score < DOUBT_TO_FLAG || rival === undefined) return { score, flagged: false };
     const { neighbours } = surroundings;
     const having = (wanted: string) => neighbours.filter(({ item }) => item.label === wanted);
-    const [given, likely] = [shortName(written), shortName(rival)];
+    const likelyLabel = known.find((each) => spellings.get(each) === rival) ?? rival;
+    const [given, likely] = [shortName(written), shortName(likelyLabel)];
     return {
       score,
       flagged: true,
       reason: `Labelled ${given}, but ${called} point to ${likely}. Of the ${neighbours.length} nearest rows, ${likely} has ${having(rival).length} and ${given} has ${having(label).length}.`,
       span: wholeOf(text),
-      likelyLabel: rival,
+      likelyLabel,
       nearest: having(rival)
         .slice(0, NEAREST_SHOWN)
         .map((near) => neighbourOf(corpus, near)),

@@ -17,6 +17,8 @@ export interface Compared {
   own?: Corpus;
   /** What they should be like, such as the training set. Without it, that is the other rows of `own`. */
   reference?: Corpus;
+  /** What the texts' labels stand for, where the reference names them otherwise. */
+  labels?: Record<string, string>;
   /** The share of ordinary texts that `ood` may flag. */
   falseAlarmRate?: number;
 }
@@ -28,7 +30,7 @@ export function rowKeyOf(subject: LabelledSubject): string {
 
 /** The flags that set a text against other rows. Many texts at once are far quicker than one at a time. */
 export async function compare(
-  { own, reference, falseAlarmRate = FALSE_ALARM_RATES.usual }: Compared,
+  { own, reference, labels, falseAlarmRate = FALSE_ALARM_RATES.usual }: Compared,
   subjects: readonly LabelledSubject[],
   names: readonly FlagName[],
   scheduling: Scheduling,
@@ -71,12 +73,16 @@ export async function compare(
         called: reference ? `the rows of ${reference.rows.name}` : 'the other rows',
       };
       const ood = wants('ood') && (await oodCheck(against, falseAlarmRate));
-      const mislabelled = wants('mislabelled') && (await labelCheck(against));
+      const mislabelled = wants('mislabelled') && (await labelCheck(against, own?.labels, labels));
       const check = (surroundings: Surroundings, row: (typeof rows)[number]) => {
         if (ood) row.flags.ood = ood(surroundings, row);
         if (mislabelled) row.flags.mislabelled = mislabelled(surroundings, row);
         if (!reference) findDuplicate(surroundings, row);
-        else if (wants('leak')) row.flags.leak = leakOf(reference, surroundings, row);
+        else if (wants('leak'))
+          row.flags.leak = leakOf(reference, surroundings, {
+            ...row,
+            label: row.label && reference.labelFor(row.label, labels),
+          });
       };
       await index.around(reference ? probes : amongOwn(), check, scheduling);
     }

@@ -11,6 +11,8 @@ export interface Flag {
   span?: Span;
   /** What probably belongs in `span`. */
   replacement?: string;
+  /** Other places with the same kind of fault and a likely mend. */
+  others?: (Span & { replacement: string })[];
 }
 
 export function unscored(reason: string): Flag {

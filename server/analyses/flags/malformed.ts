@@ -125,7 +125,11 @@ export function malformed(text: string, options: MalformedOptions = {}): Flag {
   const worst = worstOf(places);
   if (score <= 0.5 || !worst) return { score, flagged: false };
 
-  const more = places.filter((other) => other !== worst && other.evidence >= NOTABLE).length;
+  const notable = places.filter((other) => other !== worst && other.evidence >= NOTABLE);
+  const more = notable.length;
+  const others = notable.flatMap(({ start, end, replacement }) =>
+    replacement === undefined ? [] : { start, end, replacement },
+  );
   const rest = isInCharacters
     ? plural(more, 'more place has odd characters', 'more places have odd characters')
     : plural(more, 'more word looks misspelt', 'more words look misspelt');
@@ -136,5 +140,6 @@ export function malformed(text: string, options: MalformedOptions = {}): Flag {
     reason: more > 0 ? `${reason} ${rest}.` : reason,
     span: { start, end },
     ...(replacement !== undefined && { replacement }),
+    ...(others.length > 0 && { others }),
   };
 }

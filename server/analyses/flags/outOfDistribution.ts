@@ -1,6 +1,6 @@
 import { defined } from '../../errors';
 import { STOP_WORDS } from '../../language/stopWords';
-import { addScaled, cosine, mean, peak, sigmoid, sum } from '../../numbers';
+import { addScaled, cosine, mean, median, peak, sigmoid, sum } from '../../numbers';
 import type { Span } from '../../text/spans';
 import { lettersOf } from '../../text/words';
 import type { RowIndex, Surroundings } from '../corpus/rowIndex';
@@ -13,6 +13,8 @@ const RARITY_PRIOR = 8;
 const WEIGHTS = { distance: 1, fromLabel: 1, fromCentredLabel: 0.5, unfamiliar: 0.3, discord: 0.2 };
 /** A text with a paraphrase among the rows belongs, however far it is from the rest. This only ever lowers a score. */
 const PARAPHRASE = { cosine: 0.8, excuse: 60 };
+/** Rows this many median deviations out are no ordinary ones, and must not use up the false alarms that are allowed. */
+const FENCE = 9;
 const SIGNS = Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[];
 
 /** NaN for one that needs labels, if no row nearby has one. */
@@ -64,7 +66,10 @@ function ranking(usual: Signs[]): (signs: Signs, excuse: number) => number {
     return (signs: Signs) => (spread > 1e-6 && (WEIGHTS[sign] * (signs[sign] - centre)) / spread) || 0;
   });
   const totalOf = (signs: Signs) => sum(terms.map((term) => term(signs)));
-  const totals = usual.map(totalOf);
+  const all = usual.map(totalOf);
+  const middle = median(all);
+  const fence = middle + FENCE * median(all.map((total) => Math.abs(total - middle)));
+  const totals = all.map((total) => Math.min(total, fence));
   return (signs, excuse) => {
     const total = totalOf(signs) - excuse;
     // A row of the sample does not outrank itself. The fraction keeps texts of one rank in order.
