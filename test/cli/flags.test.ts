@@ -32,7 +32,7 @@ test('flag gives every flag of every row, against the file that the model is fit
 test('--only needs no model, and the summary says what could not be scored', async () => {
   const { stdout, stderr } = await cli(['flag', 'test.csv', '--only', 'malformed,ood'], { cwd: project() });
   expect(stderr).toBe('');
-  expect(stdout).toMatch(/test\.csv:4 .*\n  malformed .*"tomorow" looks like a misspelling of "tomorrow"/);
+  expect(stdout).toMatch(/test\.csv:4 .*\n {2}malformed .*"tomorow" looks like a misspelling of "tomorrow"/);
   expect(stdout).toMatch(
     /Flagged 1 of 4 rows: 1 malformed\.\nNo ood score for any row: test\.csv has 4 distinct rows/,
   );
