@@ -1,7 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { percent, plural, shareInterval } from '../../server/numbers';
 import type { Report } from '../../server/workspace/report';
-import type { Tally } from '../../server/workspace/reportAccuracy';
 import { Note } from '../text';
 import { countOf } from './wording';
 
