@@ -1,6 +1,6 @@
 import { MOVES } from '../models/labelNames';
 import { NONE } from '../text/labelLists';
-import { type Decision, type Model, type ModelOutput, refusalIn } from '../models/model';
+import { type Decision, type Model, type ModelOutput, refusalIn, saidIn } from '../models/model';
 import {
   countAsSame,
   DEFAULT_TOLERANCE,
@@ -21,8 +21,10 @@ export interface Progress {
   met: boolean;
 }
 
-/** A variant that a guard stops is no flip, and nothing to build on. */
+/** A variant without an answer is no flip, and nothing to build on. */
 const REFUSED: Progress = { score: -100, margin: -100, met: false };
+
+const FAILED: Progress = { score: UNSCORED_GAP, margin: UNSCORED_GAP, met: true };
 
 export type Goal = (output: ModelOutput) => Progress;
 
@@ -34,7 +36,16 @@ export function goalFor(
 ): Goal | undefined {
   if (refusalIn(original)) return undefined;
   const goal = changeFrom(original, { ...model.decision, ...(target !== undefined && { to: [target] }) });
-  return goal && ((output) => (refusalIn(output) ? REFUSED : goal(output)));
+  const mayFail = target === undefined && saidIn(original).failed === undefined;
+  return (
+    goal &&
+    ((output) => {
+      if (refusalIn(output)) return REFUSED;
+      const progress = goal(output);
+      const hasFailed = mayFail && saidIn(output).failed !== undefined;
+      return hasFailed && !progress.met ? FAILED : progress;
+    })
+  );
 }
 
 function changeFrom(original: ModelOutput, decision: Decision): Goal | undefined {

@@ -57,6 +57,7 @@ export function answerNamed(model: Model, name: string): string {
     'single-label': abstainBelow !== undefined || isEveryLabelBarred ? [ABSTAIN] : [],
     'multi-label': [NONE],
     regression: thresholds ? [NONE] : Object.keys(MOVES),
+    text: [],
   };
   return labelNamed(model, name, others[model.task]);
 }

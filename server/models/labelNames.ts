@@ -4,6 +4,9 @@ import type { Model } from './model';
 
 /** The answer when no label is sure enough. */
 export const ABSTAIN = 'abstain';
+/** The answers of a prompt whose reply has no label, but has checks to pass. */
+export const PASSES = 'passes its checks';
+export const FAILS = 'fails a check';
 /** The ways in which a number can move. */
 export const MOVES = { lower: -1, higher: 1 };
 

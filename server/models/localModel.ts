@@ -1,10 +1,10 @@
 import { badInput } from '../errors';
 import { hashOf } from '../installation';
 import type { Classifier } from './classifier';
-import { inputOf, type Model, type ModelTask, outputOf } from './model';
+import { inputOf, type Model, type ClassifierTask, outputOf } from './model';
 
 /** A checkpoint on this machine, as a Model. `task` is for one whose config.json is silent about it. */
-export function localModel(classifier: Classifier, task: ModelTask = classifier.task): Model {
+export function localModel(classifier: Classifier, task: ClassifierTask = classifier.task): Model {
   const { name, labels, searchPrecision } = classifier;
   if (task === 'regression' && labels.length > 1)
     throw badInput(

@@ -1,23 +1,34 @@
 import { badInput } from '../errors';
 import { logSumExp } from '../numbers';
 import type { Problem } from '../runtime/checkpoint/config';
+import type { Check } from '../text/checks';
 import type { Span } from '../text/spans';
 
 export const TASKS = ['single-label', 'multi-label', 'regression'] as const satisfies Problem[];
-export type ModelTask = (typeof TASKS)[number];
+export type ClassifierTask = (typeof TASKS)[number];
+/** `text`: it writes, and what it writes is no label. */
+export type ModelTask = ClassifierTask | 'text';
 
-/** Why a guard kept a text from the model. */
+/** Why a text has no answer: a guard's `flag` kept it from the model, or the model's reply was none. */
 export interface Refusal {
-  flag: string;
+  flag?: string;
   reason: string;
+}
+
+/** What a label was read from, where a prompt gave it. */
+export interface Said {
+  reply?: string;
+  /** The first of the case's own checks that the reply fails, in words. */
+  failed?: string;
 }
 
 /** What a model says of one text. */
 export type ModelOutput =
-  | { kind: 'scores'; labels: readonly string[]; logProbabilities: number[] }
+  | ({ kind: 'scores'; labels: readonly string[]; logProbabilities: number[] } & Said)
   | { kind: 'tags'; labels: readonly string[]; logOdds: number[] }
-  | { kind: 'label'; label: string; refusal?: Refusal }
-  | { kind: 'number'; value: number };
+  | ({ kind: 'label'; label: string; refusal?: Refusal } & Said)
+  | { kind: 'number'; value: number }
+  | { kind: 'text'; text: string };
 
 /** In an output, all the labels that a model left unnamed because they scored too low. */
 export const UNNAMED = '';
@@ -34,6 +45,9 @@ export interface Subject {
   entities?: Span[];
   /** The row's whole text, if this is only a part. */
   partOf?: string;
+  /** For a prompt: the case's values that are not texts, and what its reply must pass. */
+  values?: Record<string, unknown>;
+  checks?: Check[];
 }
 
 /** Lower goes first. Anything above `background` is background work too, in that order. */
@@ -51,6 +65,8 @@ export interface QueryOptions extends Scheduling {
   approximate?: boolean;
   /** What the texts are variants of. */
   subject?: Subject;
+  /** For a model that may answer in two ways: which asking of the same thing this is, from 0. */
+  repeat?: number;
 }
 
 /** How an application turns the model's output into its answer, and which changes of answer matter. */
@@ -80,6 +96,8 @@ export interface Model {
   readonly cacheKey: string;
   /** Whether the same text always gets the same output, so that results may be stored. */
   readonly deterministic: boolean;
+  /** Whether it may give another answer when it is asked again. */
+  readonly isRandom?: boolean;
   /** The number format behind approximate queries, if it has such a form. */
   readonly searchPrecision?: string;
   predict(texts: readonly string[], options?: QueryOptions): Promise<ModelOutput[]>;
@@ -110,7 +128,13 @@ export function refusalIn(output: ModelOutput): Refusal | undefined {
   return output.kind === 'label' ? output.refusal : undefined;
 }
 
-export function outputOf(task: ModelTask, labels: readonly string[], logits: number[]): ModelOutput {
+export function saidIn(output: ModelOutput): Said {
+  if (output.kind !== 'label' && output.kind !== 'scores') return {};
+  const { reply, failed } = output;
+  return { ...(reply !== undefined && { reply }), ...(failed !== undefined && { failed }) };
+}
+
+export function outputOf(task: ClassifierTask, labels: readonly string[], logits: number[]): ModelOutput {
   if (task === 'regression') return { kind: 'number', value: logits[0] ?? NaN };
   if (task === 'multi-label') return { kind: 'tags', labels, logOdds: logits };
   const total = logSumExp(logits);

@@ -1,12 +1,14 @@
 import { defined } from '../errors';
 import { indexOfLargest, logOddsOf, sigmoid } from '../numbers';
-import { ABSTAIN, spellsSame, splitLabels } from './labelNames';
+import { ABSTAIN, PASSES, spellsSame, splitLabels } from './labelNames';
 import { joinLabels, NONE } from '../text/labelLists';
 import {
   type Decision,
   type Model,
   type ModelOutput,
   type Refusal,
+  type Said,
+  saidIn,
   type Scheduling,
   type Subject,
   UNNAMED,
@@ -18,14 +20,14 @@ export const DEFAULT_TOLERANCE = 0.25;
 export const LOGITS_PER_TOLERANCE = 4;
 const SHOWN_DIGITS = 4;
 
-export interface Prediction {
+export interface Prediction extends Said {
   /** The answer after the user's thresholds: a label, several joined by commas, or a number. */
   prediction: string;
   /** Probability by label. Empty if the model gives none. */
   scores: Record<string, number>;
   /** What a regression model gave. */
   value?: number;
-  /** Why a guard abstained. */
+  /** Why there is no answer. */
   refusal?: Refusal;
 }
 
@@ -39,6 +41,8 @@ export function standingsOf(output: ModelOutput, decision: Decision = {}): Stand
   switch (output.kind) {
     case 'label':
       return { answers: [output.label], strengths: [0] };
+    case 'text':
+      return { answers: [output.text], strengths: [0] };
     case 'number':
       return bandsOf(output.value, decision);
     case 'scores':
@@ -97,7 +101,14 @@ export function predictionOf({ decision = {} }: Pick<Model, 'decision'>, output:
     );
   switch (output.kind) {
     case 'label':
-      return { prediction: output.label, scores: {}, ...(output.refusal && { refusal: output.refusal }) };
+      return {
+        prediction: output.label,
+        scores: {},
+        ...saidIn(output),
+        ...(output.refusal && { refusal: output.refusal }),
+      };
+    case 'text':
+      return { prediction: output.text, scores: {} };
     case 'number': {
       const { value } = output;
       const shown = String(Number(value.toPrecision(SHOWN_DIGITS)));
@@ -107,6 +118,7 @@ export function predictionOf({ decision = {} }: Pick<Model, 'decision'>, output:
       return {
         prediction: winnerOf(standings),
         scores: scoresOf(output.labels, output.logProbabilities.map(Math.exp)),
+        ...saidIn(output),
       };
     case 'tags':
       return {
@@ -135,9 +147,11 @@ export function countAsSame(a: string, b: string, { same = [] }: Decision = {}):
 /** Whether a prediction agrees with `expected`, which is in the model's own labels. */
 export function isRight(
   { task, decision = {} }: Model,
-  { prediction, value }: Prediction,
+  { prediction, value, failed, refusal }: Prediction,
   expected: string,
 ): boolean {
+  if (failed !== undefined) return false;
+  if (expected === PASSES) return !refusal;
   if (value !== undefined && Number.isFinite(Number(expected))) {
     return decision.thresholds
       ? countAsSame(prediction, winnerOf(bandsOf(Number(expected), decision)), decision)

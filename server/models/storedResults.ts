@@ -38,6 +38,6 @@ export async function storedAsking<Question extends unknown[], T>(
 }
 
 /** All of a row that a result depends on, besides its label. */
-export function subjectKey({ text, field, pair, fields, entities, partOf }: Subject): string {
-  return JSON.stringify([text, field, pair, fields, entities, partOf]);
+export function subjectKey({ text, field, pair, fields, entities, partOf, values, checks }: Subject): string {
+  return JSON.stringify([text, field, pair, fields, entities, partOf, values, checks]);
 }

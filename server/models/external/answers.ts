@@ -3,7 +3,7 @@ import { z } from 'zod/mini';
 import { badInput, messageOf } from '../../errors';
 import { logOddsOf, sum } from '../../numbers';
 import { findLabel } from '../labelNames';
-import { type ModelOutput, type ModelTask, outputOf, UNNAMED } from '../model';
+import { type ModelOutput, type ClassifierTask, outputOf, UNNAMED } from '../model';
 import type { ModelSettings } from '../settings';
 import { quoted } from './transport';
 
@@ -91,7 +91,7 @@ export function answersIn(response: unknown, count: number, model: string, path?
 
 /** What a model's answers mean. The first ones settle it, so that a later one cannot be read another way. */
 export class AnswerReader {
-  readonly task: ModelTask;
+  readonly task: ClassifierTask;
   readonly isLabelOnly: boolean;
   private readonly areLogits: boolean;
   private readonly certainty: number;

@@ -54,9 +54,7 @@ export async function openExternalModel(
   const reader = new AnswerReader(name, settings, first, transport.givesLogits);
   const seen = first
     .map((answer) => reader.read(answer))
-    .flatMap((output) =>
-      output.kind === 'label' ? output.label : output.kind === 'number' ? [] : output.labels,
-    );
+    .flatMap((output) => (output.kind === 'label' ? output.label : 'labels' in output ? output.labels : []));
   const labels = [...new Set(seen)].filter((label) => label !== UNNAMED);
   labels.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
   const isOrdered = settings.labels ?? labels.every((label, id) => label === `LABEL_${id}`);
