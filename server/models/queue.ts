@@ -33,6 +33,8 @@ interface Pending<Input, Output> extends Job<Input> {
 
 export interface QueueOptions {
   lanes?: number;
+  /** For a model whose batches should be larger or smaller than usual. */
+  batchTokens?: number;
   /** For a model that costs by the request: each batch is as full as this allows, and is not split between lanes. */
   requestSize?: number;
   /** How long an output may be reused, if not for ever. */
@@ -50,14 +52,15 @@ export class BatchQueue<Input, Output extends object> {
 
   constructor(
     private readonly runBatch: (inputs: Input[]) => Promise<Output[]>,
-    bytesPerOutput: number,
+    bytesPerOutput: number | ((output: Output) => number),
     private readonly options: QueueOptions = {},
   ) {
     this.lanes = options.lanes ?? LANES;
     this.outputs = new LRUCache({
       ttl: options.rememberedMs,
       maxSize: CACHE_BYTES,
-      sizeCalculation: (_, key) => key.length + bytesPerOutput,
+      sizeCalculation: (output, key) =>
+        key.length + (typeof bytesPerOutput === 'number' ? bytesPerOutput : bytesPerOutput(output)),
     });
   }
 
@@ -141,7 +144,7 @@ export class BatchQueue<Input, Output extends object> {
       .map(({ job }) => job);
     // Work too small to fill the idle lanes is split evenly between them.
     const share = sum(fitting.map(({ tokens }) => tokens)) / (this.lanes - this.running);
-    let room = this.options.requestSize ?? Math.min(BATCH_TOKENS, share);
+    let room = this.options.requestSize ?? Math.min(this.options.batchTokens ?? BATCH_TOKENS, share);
     return fitting.filter(({ tokens }) => (room -= tokens) > -tokens);
   }
 }

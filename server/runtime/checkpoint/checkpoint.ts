@@ -5,7 +5,7 @@ import { badInput, defined } from '../../errors';
 import { cacheFolder, hashOf, storageKey } from '../../installation';
 import type { Repository } from '../hub/cache';
 import type { WeightSource } from '../weights/weights';
-import { labelCountOf, type ModelConfig, modelConfigOf, type SavedConfig, type Task } from './config';
+import { labelCountOf, type ModelConfig, modelConfigOf, type SavedConfig } from './config';
 import { CONFIG_FILE } from './files';
 import { fingerprintOf } from './fingerprint';
 import type { AdapterLayout, ModelLayout } from './layout';
@@ -45,7 +45,7 @@ function besideGraph(graph: string): string[] {
   return inside(path.dirname(graph), names.sort());
 }
 
-export async function checkpointOf(parts: Parts, name: string, task: Task): Promise<Checkpoint> {
+export async function checkpointOf(parts: Parts, name: string): Promise<Checkpoint> {
   const { model, lora } = parts;
   const files = pathsOf(parts);
   const fingerprint = fingerprintOf(files);
@@ -57,7 +57,7 @@ export async function checkpointOf(parts: Parts, name: string, task: Task): Prom
   const saved = lora ? await adaptedConfig(source, model, lora.saved) : model.saved;
   return {
     ...source,
-    config: modelConfigOf(saved, model.encoder, name, task),
+    config: modelConfigOf(saved, model.encoder, name, model.task),
     tokenizerFolder: lora?.hasTokenizer ? lora.folder : model.folder,
     files,
     fingerprint,

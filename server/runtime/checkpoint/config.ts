@@ -6,8 +6,18 @@ import { activation, architectures, count, PRACTICAL_MAX_TOKENS, type SettingsRe
 import type { EncoderConfig } from './encoderConfig';
 import { CONFIG_FILE } from './files';
 
-/** To give outputs for a text, or to guess its hidden words. */
-export type Task = 'classify' | 'fill' | 'embed';
+/** What Flipword's own helper models do: guess hidden words, or give a text a vector. */
+export type HelperTask = 'fill' | 'embed';
+/** A user's model labels a text, labels each token, finds an answer in a context, or writes. */
+export type Task = 'classify' | 'tag' | 'answer' | 'write' | HelperTask;
+
+/** By the end of the class name that config.json gives. */
+const HEADS: [RegExp, Task][] = [
+  [/ForSequenceClassification$/, 'classify'],
+  [/ForTokenClassification$/, 'tag'],
+  [/ForQuestionAnswering$/, 'answer'],
+  [/(ForCausalLM|ForConditionalGeneration|LMHeadModel)$/, 'write'],
+];
 
 export type Problem = 'single-label' | 'multi-label' | 'regression';
 
@@ -50,9 +60,12 @@ const bertSchema = z.object({
 const USUAL_TOKENS = 512;
 
 /** Refuses a model whose graph the runtime cannot build. */
-export function encoderOf(saved: SavedConfig, modelName: string): EncoderConfig {
-  const refusal = (reason: string) =>
-    `${modelName} cannot be run from its weights: ${reason}. Export it with "optimum-cli export onnx --task text-classification", and name the export's folder.`;
+export function encoderOf(saved: SavedConfig, modelName: string, task: Task): EncoderConfig {
+  const remedy =
+    task === 'classify'
+      ? `Export it with "optimum-cli export onnx --task text-classification", and name the export's folder.`
+      : 'Serve it yourself, and name the server or the command in flipword.json.';
+  const refusal = (reason: string) => `${modelName} cannot be run from its weights: ${reason}. ${remedy}`;
   const architecture = architectures.get(saved.model_type);
   if (!architecture) {
     const known = [...architectures.keys()].join(', ');
@@ -86,13 +99,14 @@ export function encoderOf(saved: SavedConfig, modelName: string): EncoderConfig 
   return encoder;
 }
 
-export function assertClassifier(saved: SavedConfig, modelName: string): void {
+export function taskOf(saved: SavedConfig, modelName: string): Task {
   const [savedAs] = saved.architectures ?? [];
-  if (savedAs && !savedAs.endsWith('ForSequenceClassification')) {
-    throw badInput(
-      `${modelName} is not supported: it is a ${savedAs}, with no head that classifies a text. Use a model fine-tuned with AutoModelForSequenceClassification.`,
-    );
-  }
+  if (!savedAs) return 'classify';
+  const [, task] = HEADS.find(([ending]) => ending.test(savedAs)) ?? [];
+  if (task) return task;
+  throw badInput(
+    `${modelName} is not supported: it is a ${savedAs}, with no head that classifies, tags, answers or writes. Use a model fine-tuned for one of those, such as with AutoModelForSequenceClassification.`,
+  );
 }
 
 export function labelCountOf({ id2label, num_labels }: SavedConfig): number | undefined {
@@ -105,9 +119,8 @@ export function modelConfigOf(
   modelName: string,
   task: Task,
 ): ModelConfig {
-  const length = task === 'classify' ? (labelCountOf(saved) ?? 2) : 0;
-  const labels = Array.from({ length }, (_, id) => saved.id2label?.[id] ?? `LABEL_${id}`);
-  if (new Set(labels).size < length) {
+  const labels = labelsOf(saved, task);
+  if (new Set(labels).size < labels.length) {
     throw badInput(`Two labels of ${modelName} have the same name. Correct id2label in its ${CONFIG_FILE}.`);
   }
   const positions = positionCountOf(saved);
@@ -121,6 +134,12 @@ export function modelConfigOf(
     usualTokens: positions ?? USUAL_TOKENS,
     encoder,
   };
+}
+
+function labelsOf(saved: SavedConfig, task: Task): string[] {
+  if (task === 'answer') return ['start', 'end'];
+  const length = task === 'classify' || task === 'tag' ? (labelCountOf(saved) ?? 2) : 0;
+  return Array.from({ length }, (_, id) => saved.id2label?.[id] ?? `LABEL_${id}`);
 }
 
 function problemOf(type: SavedConfig['problem_type'], labels: string[]): Problem {

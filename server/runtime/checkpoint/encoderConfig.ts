@@ -32,6 +32,8 @@ export interface LayerNames {
   fused?: Record<string, number>;
   finalNorm?: string;
   head: { dense: string; norm?: string; output: string };
+  /** Whether the heads that score tokens go through `head.dense` too. */
+  transformsTokens?: boolean;
   /** The head of its masked language model. */
   fillHead?: { dense: string; norm: string; output: string };
 }

@@ -90,4 +90,5 @@ export const MODERNBERT = usualNames('model', {
   },
   finalNorm: 'model.final_norm',
   head: { dense: 'head.dense', norm: 'head.norm', output: 'classifier' },
+  transformsTokens: true,
 });

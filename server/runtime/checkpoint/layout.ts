@@ -5,7 +5,7 @@ import { type Listing, requireFiles } from '../hub/listing';
 import { missingTokenizer, tokenizerFiles } from '../tokenizer/files';
 import { type AdapterConfig, readAdapterConfig } from './adapterConfig';
 import { architectures } from './architectures';
-import { assertClassifier, configSchema, encoderOf, type SavedConfig, type Task } from './config';
+import { configSchema, encoderOf, type HelperTask, type SavedConfig, type Task, taskOf } from './config';
 import type { EncoderConfig } from './encoderConfig';
 import {
   ADAPTER_CONFIG_FILE,
@@ -26,6 +26,7 @@ interface Files {
 
 export interface ModelLayout extends Files {
   saved: SavedConfig;
+  task: Task;
   encoder: EncoderConfig | undefined;
 }
 
@@ -38,7 +39,7 @@ export interface AdapterLayout extends Files {
 // A shard's name becomes a path in the cache, so it must not lead elsewhere.
 const indexSchema = z.object({ weight_map: z.record(z.string(), z.string().check(z.regex(/^\w[\w.-]*$/))) });
 
-export function layoutOf(listing: Listing, name: string, task: Task): ModelLayout | AdapterLayout {
+export function layoutOf(listing: Listing, name: string, helper?: HelperTask): ModelLayout | AdapterLayout {
   const configs = listing.present([ADAPTER_CONFIG_FILE, CONFIG_FILE]);
   if (configs.includes(ADAPTER_CONFIG_FILE)) {
     const weights = listing.present(ADAPTER_WEIGHT_FILES).slice(0, 1);
@@ -51,28 +52,28 @@ export function layoutOf(listing: Listing, name: string, task: Task): ModelLayou
   }
 
   const saved = readConfig(listing);
-  if (task === 'classify') assertClassifier(saved, name);
-  const encoder = buildableEncoder(saved, name);
-  const layout =
-    (encoder && trainedLayout(listing, saved, encoder)) ??
-    (task === 'classify' ? exportLayout(listing, saved) : undefined);
+  const task = helper ?? taskOf(saved, name);
+  const encoder = buildableEncoder(saved, name, task);
+  const trained = encoder && trainedFiles(listing);
+  const layout = trained ?? (task === 'classify' ? exportedFiles(listing) : undefined);
   if (!layout) {
     // An architecture that cannot be built is the first thing to report.
-    encoderOf(saved, name);
+    encoderOf(saved, name, task);
     throw missingWeights(name);
   }
   if (!layout.hasTokenizer)
     throw missingTokenizer(listing.place, architectures.get(saved.model_type)?.vocabulary);
-  return layout;
+  return { ...layout, saved, task, encoder: trained && encoder };
 }
 
 /** An adapter's base needs no head, but its weights must be ones that the runtime can add to. */
 export function baseLayoutOf(listing: Listing, adapterName: string): ModelLayout {
   const name = `The base of ${adapterName}`;
   const saved = readConfig(listing);
-  const layout = trainedLayout(listing, saved, encoderOf(saved, name));
-  if (!layout) throw missingWeights(name);
-  return layout;
+  const encoder = encoderOf(saved, name, 'classify');
+  const files = trainedFiles(listing);
+  if (!files) throw missingWeights(name);
+  return { ...files, saved, task: 'classify', encoder };
 }
 
 /** The files that a model most likely needs, judged by their names alone. */
@@ -92,33 +93,27 @@ function readConfig(listing: Listing): SavedConfig {
   );
 }
 
-function buildableEncoder(saved: SavedConfig, name: string): EncoderConfig | undefined {
+function buildableEncoder(saved: SavedConfig, name: string, task: Task): EncoderConfig | undefined {
   try {
-    return encoderOf(saved, name);
+    return encoderOf(saved, name, task);
   } catch {
     return undefined;
   }
 }
 
-function trainedLayout(
-  listing: Listing,
-  saved: SavedConfig,
-  encoder: EncoderConfig,
-): ModelLayout | undefined {
+function trainedFiles(listing: Listing): Files | undefined {
   const [file] = listing.present(WEIGHT_FILES);
   if (!file) return undefined;
-  if (!file.endsWith(INDEX_SUFFIX)) return { saved, encoder, ...filesOf(listing, [CONFIG_FILE], [file]) };
+  if (!file.endsWith(INDEX_SUFFIX)) return filesOf(listing, [CONFIG_FILE], [file]);
 
   const shards = [...new Set(Object.values(listing.json(file, indexSchema).weight_map))];
   requireFiles(listing, shards);
-  return { saved, encoder, ...filesOf(listing, [CONFIG_FILE, file], shards) };
+  return filesOf(listing, [CONFIG_FILE, file], shards);
 }
 
-function exportLayout(listing: Listing, saved: SavedConfig): ModelLayout | undefined {
+function exportedFiles(listing: Listing): Files | undefined {
   const weights = exportFiles(listing);
-  return weights.length > 0
-    ? { saved, encoder: undefined, ...filesOf(listing, [CONFIG_FILE], weights) }
-    : undefined;
+  return weights.length > 0 ? filesOf(listing, [CONFIG_FILE], weights) : undefined;
 }
 
 function exportFiles(listing: Listing): string[] {

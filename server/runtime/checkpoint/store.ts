@@ -4,7 +4,7 @@ import { cachedSnapshot, type DownloadHandler, obtainSnapshot } from '../hub/dow
 import { folderListing, type Listing } from '../hub/listing';
 import { locateBase } from './adapterConfig';
 import { type Checkpoint, checkpointOf, type Location, type Parts, pathsOf, type Placed } from './checkpoint';
-import type { Task } from './config';
+import type { HelperTask } from './config';
 import { CONFIG_FILE, EXPORT_FOLDER } from './files';
 import { fingerprintOf } from './fingerprint';
 import { baseLayoutOf, layoutOf, likelyFiles } from './layout';
@@ -21,7 +21,7 @@ export class CheckpointStore {
   constructor(private readonly download: DownloadHandler) {}
 
   /** Whether opening it needs no network. That holds for a broken folder too: `open` says what is wrong. */
-  isOnDisk(location: Location, name: string, task: Task = 'classify'): boolean {
+  isOnDisk(location: Location, name: string, task?: HelperTask): boolean {
     try {
       const own = onDisk(location, (listing) => layoutOf(listing, name, task));
       if (!own || !('adapter' in own)) return !!own;
@@ -31,13 +31,16 @@ export class CheckpointStore {
     }
   }
 
-  /** Cheap once the files are on disk, so it can be called again to see whether they have changed. */
-  async open(location: Location, name: string, task: Task = 'classify'): Promise<Checkpoint> {
+  /**
+   * Cheap once the files are on disk, so it can be called again to see whether they have changed.
+   * Without a `task`, the checkpoint's own head decides.
+   */
+  async open(location: Location, name: string, task?: HelperTask): Promise<Checkpoint> {
     const parts = await this.partsOf(location, name, task);
     const key = JSON.stringify([location, name, task]);
     const known = this.opened.get(key);
     if (known?.fingerprint === fingerprintOf(pathsOf(parts))) return known;
-    const checkpoint = await checkpointOf(parts, name, task);
+    const checkpoint = await checkpointOf(parts, name);
     this.opened.set(key, checkpoint);
     return checkpoint;
   }
@@ -50,8 +53,8 @@ export class CheckpointStore {
     return snapshot;
   }
 
-  private async partsOf(location: Location, name: string, task: Task): Promise<Parts> {
-    const own = await this.obtain(location, task, (listing) => layoutOf(listing, name, task));
+  private async partsOf(location: Location, name: string, task?: HelperTask): Promise<Parts> {
+    const own = await this.obtain(location, task ?? 'own', (listing) => layoutOf(listing, name, task));
     if (!('adapter' in own)) return { model: own };
     const base = locateBase(own.adapter, location, name);
     return { model: await this.obtain(base, 'base', (listing) => baseLayoutOf(listing, name)), lora: own };

@@ -8,12 +8,14 @@ import { PACKED_INPUTS } from './packing';
 
 interface TaskGraph {
   precisions: Precision[];
-  /** Each output has a row for each picked token. */
+  /** Each output has a row for each text, picked token or token. */
   outputs: (layers: Layers) => Record<string, Value>;
 }
 
-export const TASKS: Record<Task, TaskGraph> = {
+export const TASKS: Partial<Record<Task, TaskGraph>> = {
   classify: { precisions: ['fp32', 'int8'], outputs: classify },
+  tag: { precisions: ['fp32', 'int8'], outputs: (layers) => scoreTokens(layers, 'classifier') },
+  answer: { precisions: ['fp32', 'int8'], outputs: (layers) => scoreTokens(layers, 'qa_outputs') },
   // Their outputs only feed estimates.
   fill: { precisions: ['int8'], outputs: fill },
   embed: { precisions: ['int8'], outputs: embed },
@@ -23,18 +25,33 @@ export const TASKS: Record<Task, TaskGraph> = {
 export function buildGraph(layers: Layers, task: Task): Uint8Array {
   return layers.graph.serialise(
     { floats: { words: ['tokens', 'width'] }, integers: PACKED_INPUTS },
-    TASKS[task].outputs(layers),
+    defined(TASKS[task]).outputs(layers),
   );
 }
 
 function classify(layers: Layers) {
-  const { pooling, headActivation, names } = layers.config;
+  const { pooling, names } = layers.config;
   const hidden = defined(encode(layers, { firstTokensOnly: pooling === 'cls' }).at(-1));
   const pooled = pooling === 'cls' ? hidden : meanOfTokens(layers, hidden);
+  return { logits: layers.dense(transform(layers, pooled), names.head.output, 'fp32') };
+}
 
-  const { dense, norm, output } = names.head;
-  const activated = layers.activate(headActivation, layers.dense(pooled, dense, 'fp32'));
-  return { logits: layers.dense(norm ? layers.normalise(activated, norm) : activated, output, 'fp32') };
+function scoreTokens(layers: Layers, usualOutput: string) {
+  const { transformsTokens, head } = layers.config.names;
+  const hidden = defined(encode(layers, { firstTokensOnly: false }).at(-1));
+  return {
+    logits: transformsTokens
+      ? layers.dense(transform(layers, hidden), head.output, 'fp32')
+      : layers.dense(hidden, usualOutput, 'fp32'),
+  };
+}
+
+/** What a head does before its output layer. */
+function transform(layers: Layers, hidden: Value): Value {
+  const { headActivation, names } = layers.config;
+  const { dense, norm } = names.head;
+  const activated = layers.activate(headActivation, layers.dense(hidden, dense, 'fp32'));
+  return norm ? layers.normalise(activated, norm) : activated;
 }
 
 function embed(layers: Layers) {

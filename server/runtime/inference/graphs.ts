@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { defined } from '../../errors';
 import type { Checkpoint } from '../checkpoint/checkpoint';
 import type { EncoderConfig } from '../checkpoint/encoderConfig';
 import { Layers } from '../graph/layers';
@@ -18,7 +19,7 @@ export async function writeGraphs(
   const weights = await openWeights(checkpoint, encoder.names);
   writeFileSync(path.join(folder, WORD_TABLE_FILE), weights.get(`${encoder.names.words}.weight`).read());
   const file = new WeightFile(folder);
-  for (const precision of TASKS[task].precisions) {
+  for (const precision of defined(TASKS[task]).precisions) {
     const graph = buildGraph(new Layers(encoder, weights, file, precision), task);
     writeFileSync(path.join(folder, `${precision}.onnx`), graph);
   }

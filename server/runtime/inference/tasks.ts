@@ -6,7 +6,7 @@ import type { Tokens } from '../tokenizer/tokenizer';
 import { runEncoder } from './encoders';
 import { runExport } from './exports';
 
-/** The logits of some token sequences, one row after another. */
+/** The logits of some token sequences, or of each of their tokens, one row after another. */
 export async function classify(checkpoint: Checkpoint, precision: Precision, batch: Tokens[]) {
   if (!checkpoint.config.encoder) return runExport(checkpoint, batch);
   return defined((await runEncoder(checkpoint, precision, batch)).logits).data as Float32Array;

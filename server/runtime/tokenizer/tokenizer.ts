@@ -21,11 +21,19 @@ export interface Tokens {
   types?: number[];
 }
 
+/** Where a token came from. The span is in UTF-16 offsets of its own text, without spaces at its start. */
+export interface TokenPlace extends Span {
+  /** Which text of a pair. Unset for a token that the tokenizer added. */
+  text?: number;
+  /** Counted in its own text, as the tokenizer splits words. */
+  word?: number;
+}
+
 /** Turns text into a checkpoint's token ids, cut to its input limit as Python's transformers cuts it. */
 export class Tokenizer {
   maxTokens: number;
   private readonly native: NativeTokenizer;
-  /** A copy with no limit, which only a pair of two over-long texts needs. */
+  /** A copy with no limit, which only an over-long pair needs. */
   private readonly uncut: () => NativeTokenizer;
   private readonly side: 'left' | 'right';
   private readonly givesTypes: boolean;
@@ -79,16 +87,27 @@ export class Tokenizer {
     return (await this.encode(texts.map((text) => [text]))).map(({ ids }) => ids);
   }
 
-  /** A pair that is too long loses tokens from its longer text first. */
+  /** A pair that is too long loses tokens from its longer text first, or from the second if tokens are scored. */
   async encode(inputs: readonly Input[]): Promise<Tokens[]> {
     // The native batch is faster, but takes no pairs.
     const encodings = await (inputs.every((input) => input.length === 1)
       ? this.native.encodeBatch(inputs.flat())
       : Promise.all(inputs.map((input) => this.encodingOf(input))));
-    return encodings.map((encoding) => {
-      const types = this.givesTypes ? encoding.getTypeIds() : [];
-      return { ids: encoding.getIds(), ...(types.some(Boolean) && { types }) };
+    return encodings.map((encoding) => this.tokensOf(encoding));
+  }
+
+  async locate(input: Input): Promise<{ tokens: Tokens; places: TokenPlace[] }> {
+    const encoding = await this.encodingOf(input);
+    const [owners, words] = [encoding.getSequenceIds(), encoding.getWordIds()];
+    const converters = input.map(utf16Converter);
+    const places = encoding.getOffsets().map((offsets, token): TokenPlace => {
+      const text = owners[token] ?? undefined;
+      if (text === undefined) return { start: 0, end: 0 };
+      const [start = 0, end = 0] = offsets.map(defined(converters[text]));
+      const { length } = defined(input[text]).slice(start, end).trimStart();
+      return { start: end - length, end, text, word: words[token] ?? undefined };
     });
+    return { tokens: this.tokensOf(encoding), places };
   }
 
   tokenOf(id: number): string {
@@ -106,15 +125,19 @@ export class Tokenizer {
     const offsets = encoding.getOffsets().filter((_, token) => owners[token] === index);
     const alone = await this.native.encode(text, null, { addSpecialTokens: false });
     if (offsets.length === alone.getLength() && alone.getOverflowing().length === 0) return whole;
-    // The native offsets count code points.
-    const toUtf16 = (offset = 0) => Array.from(text).slice(0, offset).join('').length;
+    const toUtf16 = utf16Converter(text);
     return this.side === 'left'
       ? { ...whole, start: toUtf16(defined(offsets[0])[0]) }
       : { ...whole, end: toUtf16(defined(offsets.at(-1))[1]) };
   }
 
+  private tokensOf(encoding: Encoding): Tokens {
+    const types = this.givesTypes ? encoding.getTypeIds() : [];
+    return { ids: encoding.getIds(), ...(types.some(Boolean) && { types }) };
+  }
+
   private async encodingOf(input: Input): Promise<Encoding> {
-    const { name } = this.checkpoint;
+    const { name, config } = this.checkpoint;
     const [first, second] = input;
     if (first === undefined || input.length > 2)
       throw badInput(
@@ -128,11 +151,27 @@ export class Tokenizer {
     const encoding = await this.native.encode(first, second);
     if (second === undefined || encoding.getLength() < this.maxTokens) return encoding;
 
+    const whole = (text: string) => this.uncut().encode(text, null, { addSpecialTokens: false });
+    const kept = (index: number) => encoding.getSequenceIds().filter((owner) => owner === index).length;
+    if (config.task !== 'classify') {
+      const [question, context] = [await whole(first), await whole(second)];
+      const room = kept(0) + kept(1) - question.getLength();
+      // A question that leaves no room has to be cut too.
+      if (room <= 0) return encoding;
+      context.truncate(room, 0, this.side);
+      return this.native.postProcess(question, context, true);
+    }
+
     // When both texts are cut and there is an odd token, Python gives it to the longer. The native tokenizer stops
     // reading each near the limit, so it cannot tell which that is.
-    const kept = (index: number) => encoding.getSequenceIds().filter((owner) => owner === index).length;
     if (Math.abs(kept(0) - kept(1)) !== 1) return encoding;
-    const whole = (text: string) => this.uncut().encode(text, null, { addSpecialTokens: false });
     return this.native.postProcess(await whole(first), await whole(second), true);
   }
+}
+
+/** The native offsets count code points. */
+function utf16Converter(text: string): (offset?: number) => number {
+  const starts = [0];
+  for (const character of text) starts.push(defined(starts.at(-1)) + character.length);
+  return (offset = 0) => starts[offset] ?? text.length;
 }
