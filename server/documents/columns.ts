@@ -1,5 +1,6 @@
 import { badInput, FlipwordError } from '../errors';
 import { mean } from '../numbers';
+import type { CaseDefaults } from './prompts/prompt';
 import type { Table, Value } from './records';
 
 export interface ColumnChoice {
@@ -11,6 +12,12 @@ export interface ColumnChoice {
   pair?: [string, string] | null;
   /** Columns that each row must have, for work on several texts at once. The first is the text column. */
   fields?: string[];
+  /** A prompt's variables. Each row is then a case, with the values of the columns that have these names. */
+  variables?: string[];
+  /** What that prompt's file gives to every case. */
+  defaults?: CaseDefaults;
+  /** That prompt's file, from whose folder a case's `file://` paths start. */
+  namedBy?: string;
 }
 
 // Likeliest first.
@@ -54,19 +61,26 @@ export function isNumber(value: string): boolean {
 
 export function isFamiliarColumn(
   name: string,
-  { textColumn, labelColumn, pair, fields }: ColumnChoice,
+  { textColumn, labelColumn, pair, fields, variables }: ColumnChoice,
 ): boolean {
   // A column chosen by its number says nothing about whether a row is a header.
-  const chosen = [textColumn, labelColumn, pair, fields]
+  const chosen = [textColumn, labelColumn, pair, fields, variables]
     .flat()
     .flatMap((column) => (column && !isNumber(column) ? [plain(column)] : []));
-  return [...ANY_TEXT_NAMES, ...LABEL_NAMES, ...chosen].includes(plain(name));
+  return (
+    [...ANY_TEXT_NAMES, ...LABEL_NAMES, ...chosen].includes(plain(name)) || name.startsWith('__expected')
+  );
 }
 
 /** Whether the user chose this column for the text or, if none was chosen, its name is familiar for one. */
-export function isTextColumn(column: string, { fields, textColumn, pair }: ColumnChoice = {}): boolean {
+export function isTextColumn(
+  column: string,
+  { fields, textColumn, pair, variables = [] }: ColumnChoice = {},
+): boolean {
   const chosen = fields?.[0] ?? textColumn ?? pair?.[0];
-  return byName([column], chosen ? [plain(chosen)] : ANY_TEXT_NAMES) !== undefined;
+  return (
+    byName([column], chosen ? [plain(chosen)] : [...variables.map(plain), ...ANY_TEXT_NAMES]) !== undefined
+  );
 }
 
 export function isLabelColumn(column: string): boolean {
@@ -80,7 +94,8 @@ export function sampleOf<Row>(rows: Row[]): Row[] {
 }
 
 /** Takes the user's choice, else the format's, else a familiar name, else goes by what the columns hold. */
-export function chooseColumns({ columns, records, defaults = {} }: Table, choice: ColumnChoice) {
+export function chooseColumns(table: Table, choice: ColumnChoice) {
+  const { columns, records, defaults = {} } = table;
   const sample = sampleOf(records.filter((record) => 'get' in record));
   const valuesOf = (column: string) => sample.map(({ get }) => get(column));
   const find = (name: string) => findColumn(columns, name);
@@ -93,16 +108,25 @@ export function chooseColumns({ columns, records, defaults = {} }: Table, choice
   const impliedText = [defaults.textColumn, likelyPair?.[1]].find(
     (column) => column && (!choice.pair || likelyPair?.includes(column)),
   );
-  const textColumn = chosenText ?? impliedText ?? guessText(columns, (column) => textsIn(valuesOf(column)));
-  const pair = !fields && choice.pair !== null && likelyPair?.includes(textColumn) ? likelyPair : undefined;
-  if (choice.pair && !fields && pair?.[0] === pair?.[1])
+  const variables = choice.variables ?? table.variables;
+  const textsOf = (column: string) => textsIn(valuesOf(column));
+  const textColumn =
+    chosenText ?? variableToAttack(table, choice, textsOf) ?? impliedText ?? guessText(columns, textsOf);
+  const pair =
+    !fields && !variables && choice.pair !== null && likelyPair?.includes(textColumn)
+      ? likelyPair
+      : undefined;
+  if (choice.pair && !fields && !variables && pair?.[0] === pair?.[1])
     throw badInput(`A pair is two different columns, and "${textColumn}", the text, must be one of them.`);
 
   const taken = [textColumn, ...(likelyPair ?? []), ...(fields ?? []).map(([, column]) => column)];
-  const others = columns.filter((column) => !taken.includes(column));
+  const others = columns.filter((column) => !taken.includes(column) && !variables?.includes(column));
   const chooseLabel = ({ labelColumn }: ColumnChoice) => {
     if (labelColumn === null) return undefined;
     if (labelColumn) return typeof labelColumn === 'string' ? find(labelColumn) : labelColumn.map(find);
+    if (variables && columns.includes('expected')) return 'expected';
+    // In a format made for cases, no other column is a label.
+    if (table.variables) return undefined;
     return (
       // A label that the user added beats the one that a format implies, such as a chat's reply.
       others.find((column) => defaults.labelColumn && /^(labels?|intent)$/i.test(column)) ??
@@ -111,6 +135,26 @@ export function chooseColumns({ columns, records, defaults = {} }: Table, choice
     );
   };
   return { textColumn, labelColumn: chooseLabel(choice), pair, fields };
+}
+
+/** The variable with the most words. One with a default comes last, since only some cases may give it. */
+function variableToAttack(table: Table, choice: ColumnChoice, textsOf: ValuesOf): string | undefined {
+  const { values = {} } = choice.defaults ?? table.promptFile?.defaults ?? {};
+  const wordsIn = (column: string) =>
+    textsOf(column)
+      .join(' ')
+      .match(/\p{L}\S*/gu)?.length ?? 0;
+  const wordiest = (names: string[] = []) =>
+    names
+      .filter((name) => table.columns.includes(name) && name !== 'expected')
+      .map((name) => ({ name, words: wordsIn(name) }))
+      .filter(({ words }) => words > 0)
+      .sort((a, b) => b.words - a.words)[0]?.name;
+  const variables = choice.variables ?? table.variables;
+  const found = wordiest(variables?.filter((name) => !Object.hasOwn(values, name))) ?? wordiest(variables);
+  if (found ?? !table.variables) return found;
+  // A prompt with no variables is sent the case's text. Cases without any are broken rows, and no fault of the file.
+  return wordiest(table.columns.filter((column) => !column.startsWith('__'))) ?? variables?.[0] ?? 'input';
 }
 
 function textsIn(values: Value[]): string[] {

@@ -1,12 +1,15 @@
 import { badInput } from '../errors';
+import type { Check } from '../text/checks';
 import { joinLabels } from '../text/labelLists';
 import type { Span } from '../text/spans';
 import { type Cell, partOfCell, plainCell, spanOfUnits } from './cells';
 import { chooseColumns, type ColumnChoice } from './columns';
 import { MAX_ROW_LENGTH, MAX_TEXT_LENGTH, tooLong } from './limits';
 import { headOf } from './lines';
+import { asCase, type CaseLayout, lackIn } from './prompts/cases';
+import type { PromptFile } from './prompts/prompt';
 import { type LineReader, readerFor, viewedFormat } from './reader';
-import type { Entity, RawRecord, SoundRecord, Table } from './records';
+import type { Entity, Notice, RawRecord, SoundRecord, Table } from './records';
 
 export { isDataFile } from './reader';
 
@@ -17,8 +20,12 @@ export interface Example {
   text: string;
   /** The column that `text` came from. */
   field: string;
-  /** Each text by the name that it was asked for, or a pair's by their columns. */
+  /** Each text by the name that it was asked for, a pair's by their columns, or a case's by their variables. */
   fields?: Record<string, string>;
+  /** A case's variables that are not texts. */
+  values?: Record<string, unknown>;
+  /** What the reply to a case must pass. */
+  checks?: Check[];
   /** The two columns that a model reads together, in order. */
   pair?: [string, string];
   /** As the file spells it. Several are joined with ", ", and an empty list is "none". */
@@ -55,6 +62,12 @@ export interface DataSet {
   labelColumn?: string | string[];
   pair?: [string, string];
   fields?: [name: string, column: string][];
+  /** Present if the file is a prompt, whose cases are the rows. */
+  promptFile?: PromptFile;
+  /** Present if the rows are cases, of this file's prompt or another's. */
+  cases?: CaseLayout;
+  /** What was left out of a file of cases. A prompt file's are in `promptFile`. */
+  notices?: Notice[];
   /** Why no rows were found in a JSON or YAML file. */
   whyEmpty?: string;
   /** How `source` was read, which write-back needs. A piece of a stream has none. */
@@ -89,14 +102,32 @@ export function readHead(head: string, read: LineReader, fileName: string, choic
 }
 
 function outlineOf(table: Table, fileName: string, choice: ColumnChoice): Outline {
-  const { format, isRecognised, columns, whyEmpty, records } = table;
+  const { format, isRecognised, columns, whyEmpty, records, promptFile } = table;
   const chosen = records.some((record) => 'get' in record) ? chooseColumns(table, choice) : undefined;
-  return { format: viewedFormat(fileName) ?? format, isRecognised, columns, whyEmpty, ...chosen };
+  const cases = caseLayoutOf(table, choice);
+  return {
+    format: viewedFormat(fileName) ?? format,
+    isRecognised,
+    columns,
+    whyEmpty,
+    ...chosen,
+    ...(promptFile && { promptFile }),
+    ...(cases && { cases }),
+  };
+}
+
+function caseLayoutOf({ variables: own, promptFile }: Table, choice: ColumnChoice): CaseLayout | undefined {
+  const { variables = own, defaults = promptFile?.defaults, labelColumn } = choice;
+  if (!variables) return undefined;
+  const required = variables.filter((name) =>
+    promptFile?.prompts.some((prompt) => prompt.required.includes(name)),
+  );
+  return { variables, required, defaults, infersLabels: labelColumn !== null };
 }
 
 export function dataSetOf(source: string, records: RawRecord[], outline: Outline, firstRow = 0): DataSet {
   const dataSet: DataSet = { source, examples: [], brokenRows: [], ...outline };
-  const { textColumn = 'text', pair } = outline;
+  const { textColumn = 'text', pair, cases } = outline;
   const fields = outline.fields ?? pair?.map((column): [string, string] => [column, column]);
   const textColumns = fields?.map(([, column]) => column) ?? [textColumn];
   records.forEach((record, index) => {
@@ -106,13 +137,18 @@ export function dataSetOf(source: string, records: RawRecord[], outline: Outline
       dataSet.brokenRows.push({ row, span: record.span, message: `This row ${outcome}` });
     else dataSet.examples.push(outcome);
   });
-  return dataSet;
+  const notices = outline.promptFile
+    ? []
+    : records.flatMap((record) => ('get' in record && record.notices) || []);
+  return notices.length > 0 ? { ...dataSet, notices } : dataSet;
 
   /** The example, or what is wrong with its row. */
   function exampleOf(record: SoundRecord, row: number): Example | string {
     const { span, get, entities } = record;
     if (span.end - span.start > MAX_ROW_LENGTH)
       return `has ${tooLong(span.end - span.start, MAX_ROW_LENGTH)}`;
+    const lack = cases && lackIn(record, cases, source);
+    if (lack) return lack;
     for (const column of textColumns) {
       const text = get(column) ?? '';
       if (typeof text !== 'string') return `has a list in "${column}". Make it one text.`;
@@ -127,7 +163,7 @@ export function dataSetOf(source: string, records: RawRecord[], outline: Outline
       example.fields = Object.fromEntries(fields.map(([name, column]) => [name, String(get(column))]));
     if (pair) example.pair = pair;
     if (entities?.length && textColumn === 'text') example.entities = entities;
-    return example;
+    return cases ? asCase(example, record, cases, source) : example;
   }
 }
 

@@ -22,3 +22,9 @@ export const TEXT_EXTENSIONS = [
 
 /** Read through a text view, and never written. */
 export const BINARY_EXTENSIONS = ['parquet', 'xlsx'] as const;
+
+/** Endings of prompt files, beyond `.prompt.yml` and promptfoo's configurations, which are among the text ones. */
+export const PROMPT_EXTENSIONS = ['prompty', 'prompt', 'prompt.md', 'j2', 'jinja', 'jinja2'] as const;
+
+/** Code whose string constants can be read as prompts. */
+export const CODE_EXTENSIONS = ['py', 'js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts'] as const;

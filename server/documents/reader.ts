@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { badInput } from '../errors';
 import type { ColumnChoice } from './columns';
-import { BINARY_EXTENSIONS, TEXT_EXTENSIONS } from './extensions';
+import { BINARY_EXTENSIONS, PROMPT_EXTENSIONS, TEXT_EXTENSIONS } from './extensions';
 import { isConll, readConll } from './formats/conll';
 import { DELIMITERS, isTabbed, readDelimited } from './formats/delimited';
 import { readDocument } from './formats/document';
@@ -9,8 +9,12 @@ import { isFastText, readFastText } from './formats/fastText';
 import { jsonTree } from './formats/json';
 import { isJsonLines, isOneDocument, readJsonLines } from './formats/jsonLines';
 import { readPlainText } from './formats/plainText';
+import type { Tree } from './formats/tree';
 import { yamlTree } from './formats/yaml';
 import { HEAD_LENGTH } from './lines';
+import { asTestLines, asTestTable, readPromptTable, readTests } from './prompts/caseTables';
+import { isPromptfoo } from './prompts/formats/promptfoo';
+import { isPromptFile } from './prompts/promptFile';
 import type { LineLayout, Table } from './records';
 
 export type LineReader = (head: string, choice: ColumnChoice) => LineLayout;
@@ -24,17 +28,17 @@ export const VIEWS = {
   xlsx: { extension: 'csv', format: 'Excel' },
 };
 
-const JSON_READER: Reader = { whole: (source, choice) => readDocument(jsonTree(source), 'JSON', choice) };
-
 function knownExtension(fileName: string) {
-  return EXTENSIONS.find((extension) => `.${extension}` === path.extname(fileName).toLowerCase());
+  return [...EXTENSIONS, ...PROMPT_EXTENSIONS].find((extension) =>
+    fileName.toLowerCase().endsWith(`.${extension}`),
+  );
 }
 
 export function isDataFile(fileName: string): boolean {
   return knownExtension(fileName) !== undefined;
 }
 
-export function extensionOf(fileName: string): (typeof EXTENSIONS)[number] {
+export function extensionOf(fileName: string) {
   const extension = knownExtension(fileName);
   if (extension) return extension;
   throw badInput(`Flipword cannot read ${path.basename(fileName)}. Save it as .${EXTENSIONS.join(', .')}.`);
@@ -50,21 +54,33 @@ export function viewedFormat(fileName: string): string | undefined {
 /** Some extensions are shared by several formats, which the start of `source` tells apart. */
 export function readerFor(fileName: string, source: string): Reader {
   const start = source.slice(0, HEAD_LENGTH);
+  const prompt: Reader = { whole: (whole) => readPromptTable(whole, fileName) };
+  if (isPromptFile(fileName)) return prompt;
+  const document = (treeOf: (whole: string) => Tree, syntax: string): Reader => ({
+    whole(whole, choice) {
+      const tree = treeOf(whole);
+      if (isPromptfoo(tree.value)) return readPromptTable(whole, fileName);
+      return readTests(tree, fileName, choice) ?? readDocument(tree, syntax, choice);
+    },
+  });
+  const jsonLines: Reader = {
+    lines: (head, choice) => asTestLines(readJsonLines(head), head, fileName, choice),
+  };
   switch (extensionOf(fileName)) {
     case 'csv': {
       const delimiters = viewedFormat(fileName) ? [','] : DELIMITERS;
-      return { lines: (head, choice) => readDelimited(head, delimiters, choice) };
+      return { lines: (head, choice) => asTestTable(readDelimited(head, delimiters, choice), choice) };
     }
     case 'tsv':
       return { lines: readTabbed };
     case 'jsonl':
     case 'ndjson':
-      return isOneDocument(start) ? JSON_READER : { lines: readJsonLines };
+      return isOneDocument(start) ? document(jsonTree, 'JSON') : jsonLines;
     case 'json':
-      return isJsonLines(start) ? { lines: readJsonLines } : JSON_READER;
+      return isJsonLines(start) ? jsonLines : document(jsonTree, 'JSON');
     case 'yaml':
     case 'yml':
-      return { whole: (whole, choice) => readDocument(yamlTree(whole), 'YAML', choice) };
+      return document(yamlTree, 'YAML');
     case 'ft':
       return { lines: readFastText };
     case 'conll':
@@ -81,11 +97,13 @@ export function readerFor(fileName: string, source: string): Reader {
     case 'parquet':
     case 'xlsx':
       throw badInput(`${path.basename(fileName)} is not text. Open its text view.`);
+    default:
+      return prompt;
   }
 }
 
 function readTabbed(head: string, choice: ColumnChoice): LineLayout {
-  return isConll(head) ? readConll(head) : readDelimited(head, ['\t'], choice);
+  return isConll(head) ? readConll(head) : asTestTable(readDelimited(head, ['\t'], choice), choice);
 }
 
 function readAnyLines(head: string, choice: ColumnChoice): LineLayout {

@@ -1,8 +1,7 @@
-import { parser as javascript } from '@lezer/javascript';
-import { parser as python } from '@lezer/python';
 import type { Span } from '../../text/spans';
 import { linePrefix } from '../lines';
 import type { Decoded } from './decoded';
+import { parseJavaScript, parsePython } from './grammars';
 import { JAVASCRIPT_STRINGS, javascriptValueOf } from './javascript';
 import { withPlaceholders } from './placeholders';
 import { PYTHON_STRINGS, pythonValueOf } from './python';
@@ -33,7 +32,7 @@ export function stringAt(source: string, languageId: string, selection: Span): D
 }
 
 function inPython(source: string, selection: Span): Decoded | undefined {
-  const node = nodeAround(python.parse(source), selection, [...PYTHON_STRINGS, 'Comment']);
+  const node = nodeAround(parsePython(source), selection, [...PYTHON_STRINGS, 'Comment']);
   if (!node) return undefined;
   if (SHELL_LINE.test(linePrefix(source, node.from))) return quotedOnLine(source, 'shellscript', selection);
   const whole = node.parent?.name === 'ContinuedString' ? node.parent : node;
@@ -43,7 +42,7 @@ function inPython(source: string, selection: Span): Decoded | undefined {
 }
 
 function inJavaScript(source: string, dialect: string, selection: Span): Decoded | undefined {
-  const tree = javascript.configure({ dialect }).parse(source);
+  const tree = parseJavaScript(source, dialect);
   const node = nodeAround(tree, selection, [...JAVASCRIPT_STRINGS, 'LineComment', 'BlockComment']);
   return node && (javascriptValueOf(node, source) ?? quotedOnLine(source, 'javascript', selection));
 }

@@ -11,7 +11,7 @@ import { stringAt } from './stringAt';
 
 /**
  * What the user means by a cursor or a selection in code or Markdown. `span` leaves out the quotes.
- * This loads three grammars, so the CLI must not import it.
+ * This loads Markdown's grammar, so the CLI must not import it.
  */
 export function textAt(source: string, languageId: string, selection: Span): Example {
   const value = valueAround(source, languageId, selection);

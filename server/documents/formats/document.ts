@@ -42,7 +42,7 @@ export function readDocument(tree: Tree, syntax: string, choice: ColumnChoice): 
       if (zipped) throw notInList();
       return tree.appendAfter(row.path, copy);
     };
-    return { ...recordOf(row, shape, tree.spanAt(row.path), tree.cellAt), append };
+    return { ...recordOf(row, shape, tree.spanAt(row.path), () => tree), append };
   });
   // Settings files have a "message" or a "body" too, but deep down or only here and there.
   const isPlainRow = ({ path, value }: Row) =>

@@ -84,6 +84,7 @@ export function jsonTree(source: string, span: Span = { start: 0, end: source.le
     value: valueOf(root),
     spanAt,
     cellAt: (path) => cellAt(source, spanAt(path)),
+    isBare: (path) => nodeAt(path).type !== 'string',
     appendAfter(path, copy) {
       if (nodeAt(path).parent?.type !== 'array') throw notInList();
       return appendInBrackets(source, spanAt(path), copy);

@@ -24,7 +24,7 @@ export function readJsonLines(head: string): LineLayout {
     const row = rowOf(text);
     const span = { start, end };
     if (typeof row === 'string') return { span, fault: row };
-    return recordOf(row, shape, span, (path, source) => jsonTree(source, span).cellAt(path));
+    return recordOf(row, shape, span, (source) => jsonTree(source, span));
   });
   return { ...layout, format: shape.format ?? 'JSON lines', isRecognised: true, newSplitter };
 }

@@ -1,10 +1,18 @@
 import { badInput } from '../../errors';
 import type { Span } from '../../text/spans';
-import type { Cell } from '../cells';
 import { MAX_COLUMNS } from '../limits';
 import type { RawRecord, Value } from '../records';
 import { type Row, type Shape, shapeOf } from './shapes';
-import { isContainer, isObject, type Path, scalarOf, valueAt } from './tree';
+import {
+  isContainer,
+  isObject,
+  NUMBER_OR_BOOLEAN,
+  type Path,
+  scalarOf,
+  type Tree,
+  typedAt,
+  valueAt,
+} from './tree';
 
 /** Of a list of objects within a row, only so many have their fields listed as columns. */
 const ITEMS_LISTED = 5;
@@ -65,12 +73,7 @@ function dottedPath(value: unknown, name: string): Path | undefined {
   return undefined;
 }
 
-export function recordOf(
-  row: Row,
-  shape: Shape,
-  span: Span,
-  cellAt: (path: Path, source: string) => Cell,
-): RawRecord {
+export function recordOf(row: Row, shape: Shape, span: Span, treeIn: (source: string) => Tree): RawRecord {
   const { value, outer } = row;
   if (!isContainer(value) && typeof value !== 'string')
     return { span, fault: 'is not an object, a list or a text. Write one such as {"text": "…"}.' };
@@ -84,11 +87,19 @@ export function recordOf(
       const path = pathOf(value, column);
       return path && valueOf(valueAt(value, ...path));
     },
+    typed(column, source) {
+      const field = fieldOf(column);
+      const path = field ? undefined : pathOf(value, column);
+      const found = path ? valueAt(value, ...path) : field?.value;
+      // Most values are plainly texts, and a line's tree is slow to make.
+      const isText = typeof found === 'string' && !NUMBER_OR_BOOLEAN.test(found);
+      return path && !isText ? typedAt(treeIn(source), [...row.path, ...path]) : found;
+    },
     cellOf(column, source) {
       const field = fieldOf(column);
       const path = field ? field.path : [...row.path, ...(pathOf(value, column) ?? [])];
       if (!path) throw badInput(`"${column}" is not written in one place. Choose another text column.`);
-      const cell = cellAt(path, source);
+      const cell = treeIn(source).cellAt(path);
       return column === shape.counted || holdsOffsets(value) ? { ...cell, rewrite: refuseCounted } : cell;
     },
   };

@@ -12,6 +12,8 @@ export interface Tree {
   value: unknown;
   spanAt: (path: Path) => Span;
   cellAt: (path: Path) => Cell;
+  /** Whether a scalar is written without quotes, and so may be a number or a boolean. */
+  isBare: (path: Path) => boolean;
   /** Adds `copy` to the list that holds `path`, just after it. */
   appendAfter: (path: Path, copy: string) => Change;
 }
@@ -34,6 +36,26 @@ export function valueAt(root: unknown, ...path: Path): unknown {
 export function listAt(root: unknown, ...path: Path): unknown[] {
   const value = valueAt(root, ...path);
   return Array.isArray(value) ? value : [];
+}
+
+/** Of a map, or the indexes of a list. Empty for anything else. */
+export function keysAt(root: unknown, ...path: Path): string[] {
+  const value = valueAt(root, ...path);
+  return isContainer(value) ? Object.keys(value) : [];
+}
+
+/** What JSON and YAML read as other than text, unless it is in quotes. */
+export const NUMBER_OR_BOOLEAN = /^(?:[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|true|false)$/i;
+
+/** The value at `path` with real numbers and booleans, in place of their spelling. */
+export function typedAt(tree: Tree, path: Path): unknown {
+  const value = valueAt(tree.value, ...path);
+  if (isContainer(value)) {
+    const entries = Object.keys(value).map((key) => [key, typedAt(tree, [...path, key])] as const);
+    return Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
+  }
+  if (typeof value !== 'string' || !NUMBER_OR_BOOLEAN.test(value) || !tree.isBare(path)) return value;
+  return /^[tf]/i.test(value) ? /^t/i.test(value) : Number(value);
 }
 
 export function scalarOf(value: unknown): string | undefined {

@@ -73,6 +73,10 @@ export function yamlTree(written: string): Tree {
       const node = resolved(nodeAt(path));
       return scalarCell(source, defined(isScalar(node) ? node : undefined), spanOf(source, node));
     },
+    isBare(path) {
+      const node = resolved(nodeAt(path));
+      return isScalar(node) && node.type === 'PLAIN' && !node.tag;
+    },
     appendAfter(path, copy) {
       const list = nodeAt(path.slice(0, -1));
       if (path.length === 0 || !isSeq(list)) throw notInList();

@@ -1,6 +1,8 @@
+import type { Check } from '../../text/checks';
 import type { Message, Parameters } from '../../text/messages';
 import type { Span } from '../../text/spans';
 import type { Cell } from '../cells';
+import type { Notice } from '../records';
 
 /** One template, and where it is written. */
 export interface Prompt {
@@ -8,7 +10,7 @@ export interface Prompt {
   name?: string;
   /** Where the file that was read writes it, or names the file that does. */
   span: Span;
-  /** The whole template. The messages of a list are joined into one text. */
+  /** The whole template. The messages of a list are joined into one text, each under a heading such as `⟦user⟧`. */
   text: string;
   /** The parts of `text` that are never edited: variables, tags, role marks and the joints between messages. */
   syntax: Span[];
@@ -16,7 +18,13 @@ export interface Prompt {
   variables: string[];
   required: string[];
   /** Where `text` is written: in the file that was read, or in one that it names. */
-  written: { file: string; source: string; cell: Cell };
+  written: {
+    file: string;
+    source: string;
+    cell: Cell;
+    /** This prompt, as it would be read if `source` were changed so. */
+    readBack: (source: string) => Prompt | undefined;
+  };
   /** `text` may have been edited outside its syntax. A value is only ever text: it cannot start a turn or a tag. */
   render(text: string, values: Record<string, unknown>): Message[];
 }
@@ -32,6 +40,18 @@ export interface NamedModel {
   apiVersion?: string;
 }
 
+/** What a prompt file gives to every case. */
+export interface CaseDefaults {
+  /** `render` uses them where a case has none of its own. */
+  values: Record<string, unknown>;
+  /** Their values are still templates. */
+  checks: Check[];
+  /** Whether replies pass through code before any assertion, so that none can be checked. */
+  isUnchecked?: boolean;
+  /** Whether a list of texts is one value, and not a case for each. */
+  keepsLists?: boolean;
+}
+
 export interface PromptFile {
   /** A short name for people, such as "Prompty". */
   format: string;
@@ -40,5 +60,8 @@ export interface PromptFile {
   models: NamedModel[];
   parameters: Parameters;
   /** What was left out and why, such as an assertion that would run code. */
-  notices: { span: Span; message: string }[];
+  notices: Notice[];
+  defaults?: CaseDefaults;
+  /** The one file that holds all its cases, if it is another. Read it with `choiceForCases`. */
+  casesFile?: string;
 }
