@@ -1,8 +1,8 @@
 import { badInput, defined } from '../errors';
 import { hashOf } from '../installation';
 import { sum } from '../numbers';
-import { searchPrecision } from '../runtime/calibration';
-import type { Checkpoint } from '../runtime/checkpoint/checkpoint';
+import { type Probe, searchPrecision } from '../runtime/calibration';
+import { type Checkpoint, diverged } from '../runtime/checkpoint/checkpoint';
 import type { Precision } from '../runtime/graph/layers';
 import { slotsFor } from '../runtime/graph/packing';
 import type { InferenceProcess } from '../runtime/inferenceProcess';
@@ -10,6 +10,8 @@ import { type Input, Tokenizer, type Tokens } from '../runtime/tokenizer/tokeniz
 import type { Span } from '../text/spans';
 import type { QueryOptions } from './model';
 import { BatchQueue } from './queue';
+
+const PROBE_RUNS = 4;
 
 /** What classifiers and token scorers have in common. */
 export interface EncoderModel {
@@ -37,8 +39,13 @@ export async function openEncoderModel(
   const { name, config } = checkpoint;
   inference.warmUp();
   const tokenizer = new Tokenizer(checkpoint);
+  const probe: Probe = {
+    runsOf: (sentences) => Array.from({ length: PROBE_RUNS }, () => sentences),
+    logitsOf: async (precision, sentences) =>
+      inference.classify(checkpoint, precision, await tokenizer.encode(sentences.map((text) => [text]))),
+  };
   // Measured before the limit is set, since the answer is remembered for every limit.
-  const fastPrecision = config.encoder ? await searchPrecision(checkpoint, tokenizer, inference) : 'fp32';
+  const fastPrecision = config.encoder ? await searchPrecision(checkpoint, probe) : 'fp32';
   if (maxTokens !== undefined) await tokenizer.limitTo(maxTokens);
 
   const queue = new BatchQueue<{ precision: Precision; tokens: Tokens }, number[]>(
@@ -52,11 +59,7 @@ export async function openEncoderModel(
           `${name} gives ${logits.length / sum(rowCounts)} scores, but its config.json names ${width} labels. Correct id2label there.`,
         );
       }
-      if (!logits.every(Number.isFinite)) {
-        throw badInput(
-          `${name} gives scores that are not numbers. Its training may have diverged: use an earlier checkpoint.`,
-        );
-      }
+      if (!logits.every(Number.isFinite)) throw diverged(name);
       let taken = 0;
       return rowCounts.map((rows) => [...logits.subarray(taken, (taken += rows * width))]);
     },

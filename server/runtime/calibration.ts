@@ -5,8 +5,6 @@ import { storageKey } from '../installation';
 import { median } from '../numbers';
 import type { Checkpoint } from './checkpoint/checkpoint';
 import type { Precision } from './graph/layers';
-import type { InferenceProcess } from './inferenceProcess';
-import type { Tokenizer } from './tokenizer/tokenizer';
 
 const PROBES = [
   'The parcel came two days late, and the box had been opened.',
@@ -18,7 +16,6 @@ const PROBES = [
   'Researchers found traces of water ice near the south pole.',
   'thx but this app keeps crashng evry time i log in, pls fix',
 ];
-const TIMING_RUNS = 3;
 /** The median logit error beyond which int8 would mislead a search. */
 const MAX_LOGIT_ERROR = 0.2;
 
@@ -27,27 +24,28 @@ export interface Trial {
   milliseconds: number;
 }
 
+/** How a model is tried. */
+export interface Probe {
+  /** Sorts the sentences into runs. The first also loads the model, so it is not timed. */
+  runsOf(sentences: string[]): string[][];
+  logitsOf(precision: Precision, sentences: string[]): Promise<Iterable<number>>;
+}
+
 /** The precision to search in: measured when a model first loads on a kind of processor, then remembered. */
-export async function searchPrecision(
-  checkpoint: Checkpoint,
-  tokenizer: Tokenizer,
-  inference: InferenceProcess,
-): Promise<Precision> {
+export async function searchPrecision(checkpoint: Checkpoint, probe: Probe): Promise<Precision> {
   const record = path.join(checkpoint.preparedFolder, `precision-${storageKey(cpus()[0]?.model)}.txt`);
   const remembered = await readFile(record, 'utf8').catch(() => undefined);
   if (remembered === 'int8' || remembered === 'fp32') return remembered;
 
-  const batch = await tokenizer.encode(PROBES.map((text) => [text]));
   const trial = async (precision: Precision): Promise<Trial> => {
-    // The first run also loads the model, so it is not timed.
-    const logits = await inference.classify(checkpoint, precision, batch);
-    let milliseconds = Infinity;
-    for (let run = 0; run < TIMING_RUNS; run++) {
+    const logits: number[] = [];
+    const times: number[] = [];
+    for (const sentences of probe.runsOf(PROBES)) {
       const start = performance.now();
-      await inference.classify(checkpoint, precision, batch);
-      milliseconds = Math.min(milliseconds, performance.now() - start);
+      logits.push(...(await probe.logitsOf(precision, sentences)));
+      times.push(performance.now() - start);
     }
-    return { logits, milliseconds };
+    return { logits: Float32Array.from(logits), milliseconds: Math.min(...times.slice(1)) };
   };
   const precision = betterPrecision(await trial('fp32'), await trial('int8'));
   // If it cannot be remembered, it is measured again next time.

@@ -3,11 +3,13 @@ import { type BirpcReturn, createBirpc } from 'birpc';
 import { FlipwordError } from '../errors';
 import { builtFile } from '../installation';
 import type { Checkpoint } from './checkpoint/checkpoint';
+import type { DecodingRules } from './checkpoint/decodingRules';
 import type { FillQuery, FillResult } from './fills';
 import type { Precision } from './graph/layers';
 import type { InferenceFunctions, Reply } from './inference/lane';
 import { type Envelope, LANES } from './lanes';
 import type { Tokens } from './tokenizer/tokenizer';
+import type { WeighQuery, WriteQuery } from './writings';
 
 export const IDLE_MINUTES = 5;
 const MEMORY_REMEDY = 'This is most often a lack of memory: close other programs, or use a smaller model.';
@@ -54,6 +56,14 @@ export class InferenceProcess {
 
   embed(checkpoint: Checkpoint, batch: Tokens[]): Promise<Float32Array> {
     return this.call((remote) => remote.embed(checkpoint, batch));
+  }
+
+  weigh(checkpoint: Checkpoint, precision: Precision, queries: WeighQuery[]): Promise<number[][]> {
+    return this.call((remote) => remote.weigh(checkpoint, precision, queries));
+  }
+
+  write(checkpoint: Checkpoint, precision: Precision, queries: WriteQuery[], rules: DecodingRules) {
+    return this.call((remote) => remote.write(checkpoint, precision, queries, rules));
   }
 
   largestProducts(queries: Float32Array, rows: Float32Array, width: number, count: number) {

@@ -1,6 +1,6 @@
 import { z } from 'zod/mini';
 import type { VocabularyKind } from '../tokenizer/files';
-import { ACTIVATIONS, type EncoderConfig, type LayerNames } from './encoderConfig';
+import { ACTIVATIONS, type EncoderConfig, type LayerNames } from './stackConfig';
 import { BERT, DEBERTA, DISTILBERT, ELECTRA, MODERNBERT, MPNET, ROBERTA } from './layerNames';
 
 export const count = z.int().check(z.positive());
@@ -15,7 +15,7 @@ export type SettingsReader = <Shape extends z.core.$ZodShape>(
 ) => z.infer<z.ZodMiniObject<Shape>>;
 
 /** What sets one family of encoders apart from BERT. */
-interface Architecture {
+export interface Architecture {
   names: LayerNames;
   vocabulary?: VocabularyKind;
   /** For settings that config.json may leave out. */
@@ -23,6 +23,26 @@ interface Architecture {
   /** Its own names for BERT's settings. */
   aliases?: Record<string, string>;
   differences?(read: SettingsReader, asBert: EncoderConfig): Partial<EncoderConfig>;
+}
+
+/** The sizes of a stack whose heads share its width evenly, with learnt positions. */
+export function usualStack(
+  layers: number,
+  heads: number,
+  width: number,
+  headWidth = Math.floor(width / heads),
+) {
+  return {
+    layers,
+    heads,
+    keyHeads: heads,
+    headWidth,
+    width,
+    embeddingWidth: width,
+    scoreScale: headWidth ** -0.5,
+    hasPositionTable: true,
+    tokenTypes: 0,
+  };
 }
 
 function positionsAfter(paddingId: number, { maxTokens }: EncoderConfig): Partial<EncoderConfig> {
@@ -63,7 +83,7 @@ const mpnet: Architecture = {
   differences: (_, asBert) => ({
     ...positionsAfter(1, asBert),
     tokenTypes: 0,
-    relative: { kind: 'biased', table: 'mpnet.encoder.relative_attention_bias' },
+    relative: { kind: 'biased', table: 'mpnet.encoder.relative_attention_bias', buckets: 32, farthest: 128 },
   }),
 };
 
@@ -72,7 +92,7 @@ const deberta: Architecture = {
   names: DEBERTA,
   vocabulary: 'deberta',
   defaults: { layer_norm_eps: 1e-7, type_vocab_size: 0 },
-  differences(read, { width, maxTokens }) {
+  differences(read, { width, headWidth, maxTokens }) {
     const settings = read({
       embedding_size: z._default(count, width),
       position_biased_input: z._default(z.boolean(), true),
@@ -114,7 +134,7 @@ const deberta: Architecture = {
       headActivation: settings.pooler_hidden_act,
       hasPositionTable: settings.position_biased_input,
       maxTokens: settings.position_biased_input ? maxTokens : Math.max(maxTokens, PRACTICAL_MAX_TOKENS),
-      scoreTerms: 1 + [key, query].filter(Boolean).length,
+      scoreScale: (headWidth * (1 + [key, query].filter(Boolean).length)) ** -0.5,
       relative: settings.relative_attention ? relative : undefined,
       convolution: convolution.size > 0 ? convolution : undefined,
     };
@@ -153,12 +173,14 @@ const modernbert: Architecture = {
       headActivation: settings.classifier_activation,
       relative: {
         kind: 'rotary',
-        isLocal:
-          settings.layer_types?.map((type) => type === 'sliding_attention') ??
-          Array.from({ length: layers }, (_, index) => index % settings.global_attn_every_n_layers > 0),
-        reach: Math.floor(settings.local_attention / 2),
-        localTheta: local?.rope_theta ?? settings.local_rope_theta ?? globalTheta,
-        globalTheta,
+        theta: globalTheta,
+        local: {
+          blocks:
+            settings.layer_types?.map((type) => type === 'sliding_attention') ??
+            Array.from({ length: layers }, (_, index) => index % settings.global_attn_every_n_layers > 0),
+          reach: Math.floor(settings.local_attention / 2),
+          theta: local?.rope_theta ?? settings.local_rope_theta ?? globalTheta,
+        },
       },
     };
   },

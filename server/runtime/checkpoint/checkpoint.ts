@@ -5,7 +5,7 @@ import { badInput, defined } from '../../errors';
 import { cacheFolder, hashOf, storageKey } from '../../installation';
 import type { Repository } from '../hub/cache';
 import type { WeightSource } from '../weights/weights';
-import { labelCountOf, type ModelConfig, modelConfigOf, type SavedConfig } from './config';
+import { isExport, labelCountOf, type ModelConfig, modelConfigOf, type SavedConfig } from './config';
 import { CONFIG_FILE } from './files';
 import { fingerprintOf } from './fingerprint';
 import type { AdapterLayout, ModelLayout } from './layout';
@@ -31,9 +31,15 @@ export interface Parts {
   lora?: Placed<AdapterLayout>;
 }
 
+export function diverged(modelName: string) {
+  return badInput(
+    `${modelName} gives scores that are not numbers. Its training may have diverged: use an earlier checkpoint.`,
+  );
+}
+
 export function pathsOf({ model, lora }: Parts): string[] {
   const listed = [model, ...(lora ? [lora] : [])].flatMap(({ folder, files }) => inside(folder, files));
-  return model.encoder ? listed : [...new Set([...listed, ...besideGraph(defined(listed.at(-1)))])];
+  return isExport(model) ? [...new Set([...listed, ...besideGraph(defined(listed.at(-1)))])] : listed;
 }
 
 /** A graph may keep its weights in any file next to it. */
@@ -57,7 +63,7 @@ export async function checkpointOf(parts: Parts, name: string): Promise<Checkpoi
   const saved = lora ? await adaptedConfig(source, model, lora.saved) : model.saved;
   return {
     ...source,
-    config: modelConfigOf(saved, model.encoder, name, model.task),
+    config: modelConfigOf(saved, model, name, model.task),
     tokenizerFolder: lora?.hasTokenizer ? lora.folder : model.folder,
     files,
     fingerprint,

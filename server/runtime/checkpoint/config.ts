@@ -2,9 +2,18 @@ import { z } from 'zod/mini';
 import { badInput } from '../../errors';
 import { validated } from '../../json';
 import type { VocabularyKind } from '../tokenizer/files';
-import { activation, architectures, count, PRACTICAL_MAX_TOKENS, type SettingsReader } from './architectures';
-import type { EncoderConfig } from './encoderConfig';
+import {
+  activation,
+  type Architecture,
+  architectures,
+  count,
+  PRACTICAL_MAX_TOKENS,
+  type SettingsReader,
+  usualStack,
+} from './architectures';
 import { CONFIG_FILE } from './files';
+import type { EncoderConfig, WriterConfig } from './stackConfig';
+import { writerArchitectures } from './writerArchitectures';
 
 /** What Flipword's own helper models do: guess hidden words, or give a text a vector. */
 export type HelperTask = 'fill' | 'embed';
@@ -21,7 +30,17 @@ const HEADS: [RegExp, Task][] = [
 
 export type Problem = 'single-label' | 'multi-label' | 'regression';
 
-export interface ModelConfig {
+/** What the runtime builds its graphs from. An ONNX export brings its own graph, and has neither. */
+export interface Structure {
+  encoder?: EncoderConfig;
+  writer?: WriterConfig;
+}
+
+export function isExport({ encoder, writer }: Structure): boolean {
+  return !encoder && !writer;
+}
+
+export interface ModelConfig extends Structure {
   task: Task;
   problem: Problem;
   labels: string[];
@@ -30,8 +49,6 @@ export interface ModelConfig {
   /** The longest input that it can run, and the length to use if its tokenizer names none. */
   maxTokens: number;
   usualTokens: number;
-  /** Unset for an ONNX export, which brings its own graph. */
-  encoder: EncoderConfig | undefined;
 }
 
 export const configSchema = z.looseObject({
@@ -60,37 +77,39 @@ const bertSchema = z.object({
 const USUAL_TOKENS = 512;
 
 /** Refuses a model whose graph the runtime cannot build. */
-export function encoderOf(saved: SavedConfig, modelName: string, task: Task): EncoderConfig {
+export function structureOf(saved: SavedConfig, modelName: string, task: Task): Structure {
   const remedy =
     task === 'classify'
       ? `Export it with "optimum-cli export onnx --task text-classification", and name the export's folder.`
       : 'Serve it yourself, and name the server or the command in flipword.json.';
   const refusal = (reason: string) => `${modelName} cannot be run from its weights: ${reason}. ${remedy}`;
-  const architecture = architectures.get(saved.model_type);
-  if (!architecture) {
-    const known = [...architectures.keys()].join(', ');
-    throw badInput(refusal(`its model_type is "${saved.model_type}", not one of ${known}`));
-  }
+  const known = <T>(byType: Map<string, T>) => {
+    const architecture = byType.get(saved.model_type);
+    if (architecture) return architecture;
+    const types = [...byType.keys()].join(', ');
+    throw badInput(refusal(`its model_type is "${saved.model_type}", not one of ${types}`));
+  };
+  const readerOf =
+    (settings: object): SettingsReader =>
+    (shape) =>
+      validated(z.object(shape), settings, (fault) => refusal(`in ${CONFIG_FILE}, ${fault}`));
+  if (task === 'write') return { writer: known(writerArchitectures)(readerOf(saved)) };
 
+  const architecture = known(architectures);
   const settings: Record<string, unknown> = { ...architecture.defaults, ...saved };
   for (const [usual, own] of Object.entries(architecture.aliases ?? {})) settings[usual] = settings[own];
-  const checked = <T>(schema: z.ZodMiniType<T>) =>
-    validated(schema, settings, (fault) => refusal(`in ${CONFIG_FILE}, ${fault}`));
-  const read: SettingsReader = (shape) => checked(z.object(shape));
+  return { encoder: encoderOf(architecture, readerOf(settings)) };
+}
 
-  const bert = checked(bertSchema);
+function encoderOf(architecture: Architecture, read: SettingsReader): EncoderConfig {
+  const bert = read(bertSchema.shape);
   const asBert: EncoderConfig = {
     names: architecture.names,
-    layers: bert.num_hidden_layers,
-    heads: bert.num_attention_heads,
-    width: bert.hidden_size,
-    embeddingWidth: bert.hidden_size,
+    ...usualStack(bert.num_hidden_layers, bert.num_attention_heads, bert.hidden_size),
     activation: bert.hidden_act,
     headActivation: 'tanh',
     normEpsilon: bert.layer_norm_eps,
-    hasPositionTable: true,
     tokenTypes: bert.type_vocab_size,
-    scoreTerms: 1,
     pooling: 'cls',
     maxTokens: bert.max_position_embeddings,
   };
@@ -115,7 +134,7 @@ export function labelCountOf({ id2label, num_labels }: SavedConfig): number | un
 
 export function modelConfigOf(
   saved: SavedConfig,
-  encoder: EncoderConfig | undefined,
+  { encoder, writer }: Structure,
   modelName: string,
   task: Task,
 ): ModelConfig {
@@ -130,9 +149,11 @@ export function modelConfigOf(
     labels,
     vocabulary: architectures.get(saved.model_type)?.vocabulary,
     vocabularySize: saved.vocab_size ?? 0,
-    maxTokens: encoder?.maxTokens ?? positions ?? PRACTICAL_MAX_TOKENS,
+    maxTokens:
+      (encoder ?? writer?.encoder ?? writer?.decoder)?.maxTokens ?? positions ?? PRACTICAL_MAX_TOKENS,
     usualTokens: positions ?? USUAL_TOKENS,
     encoder,
+    writer,
   };
 }
 

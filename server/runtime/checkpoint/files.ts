@@ -2,6 +2,7 @@
 
 export const CONFIG_FILE = 'config.json';
 export const ADAPTER_CONFIG_FILE = 'adapter_config.json';
+export const GENERATION_FILE = 'generation_config.json';
 export const INDEX_SUFFIX = '.index.json';
 export const EXPORT_FOLDER = 'onnx';
 

@@ -1,5 +1,5 @@
 // Where each family of encoders keeps its weights.
-import type { BlockNames, LayerNames } from './encoderConfig';
+import type { BlockNames, LayerNames } from './stackConfig';
 
 const BERT_BLOCK: BlockNames = {
   query: 'attention.self.query',

@@ -5,13 +5,21 @@ import { type Listing, requireFiles } from '../hub/listing';
 import { missingTokenizer, tokenizerFiles } from '../tokenizer/files';
 import { type AdapterConfig, readAdapterConfig } from './adapterConfig';
 import { architectures } from './architectures';
-import { configSchema, encoderOf, type HelperTask, type SavedConfig, type Task, taskOf } from './config';
-import type { EncoderConfig } from './encoderConfig';
+import {
+  configSchema,
+  type HelperTask,
+  type SavedConfig,
+  type Structure,
+  structureOf,
+  type Task,
+  taskOf,
+} from './config';
 import {
   ADAPTER_CONFIG_FILE,
   ADAPTER_WEIGHT_FILES,
   CONFIG_FILE,
   EXPORT_FILES,
+  GENERATION_FILE,
   INDEX_SUFFIX,
   WEIGHT_FILES,
 } from './files';
@@ -24,10 +32,9 @@ interface Files {
   hasTokenizer: boolean;
 }
 
-export interface ModelLayout extends Files {
+export interface ModelLayout extends Files, Structure {
   saved: SavedConfig;
   task: Task;
-  encoder: EncoderConfig | undefined;
 }
 
 export interface AdapterLayout extends Files {
@@ -53,27 +60,27 @@ export function layoutOf(listing: Listing, name: string, helper?: HelperTask): M
 
   const saved = readConfig(listing);
   const task = helper ?? taskOf(saved, name);
-  const encoder = buildableEncoder(saved, name, task);
-  const trained = encoder && trainedFiles(listing);
+  const structure = buildableStructure(saved, name, task);
+  const trained = structure && trainedFiles(listing);
   const layout = trained ?? (task === 'classify' ? exportedFiles(listing) : undefined);
   if (!layout) {
     // An architecture that cannot be built is the first thing to report.
-    encoderOf(saved, name, task);
+    structureOf(saved, name, task);
     throw missingWeights(name);
   }
   if (!layout.hasTokenizer)
     throw missingTokenizer(listing.place, architectures.get(saved.model_type)?.vocabulary);
-  return { ...layout, saved, task, encoder: trained && encoder };
+  return { ...layout, saved, task, ...(trained && structure) };
 }
 
 /** An adapter's base needs no head, but its weights must be ones that the runtime can add to. */
 export function baseLayoutOf(listing: Listing, adapterName: string): ModelLayout {
   const name = `The base of ${adapterName}`;
   const saved = readConfig(listing);
-  const encoder = encoderOf(saved, name, 'classify');
+  const structure = structureOf(saved, name, 'classify');
   const files = trainedFiles(listing);
   if (!files) throw missingWeights(name);
-  return { ...files, saved, task: 'classify', encoder };
+  return { ...files, saved, task: 'classify', ...structure };
 }
 
 /** The files that a model most likely needs, judged by their names alone. */
@@ -93,9 +100,9 @@ function readConfig(listing: Listing): SavedConfig {
   );
 }
 
-function buildableEncoder(saved: SavedConfig, name: string, task: Task): EncoderConfig | undefined {
+function buildableStructure(saved: SavedConfig, name: string, task: Task): Structure | undefined {
   try {
-    return encoderOf(saved, name, task);
+    return structureOf(saved, name, task);
   } catch {
     return undefined;
   }
@@ -128,7 +135,11 @@ function exportFiles(listing: Listing): string[] {
 /** Weights come last, so that a download which has them is a whole one. */
 function filesOf(listing: Listing, settings: string[], weights: string[]): Files {
   const tokenizer = tokenizerFiles(listing);
-  return { files: [...settings, ...tokenizer, ...weights], weights, hasTokenizer: tokenizer.length > 0 };
+  return {
+    files: [...settings, ...listing.present([GENERATION_FILE]), ...tokenizer, ...weights],
+    weights,
+    hasTokenizer: tokenizer.length > 0,
+  };
 }
 
 function missingWeights(name: string) {

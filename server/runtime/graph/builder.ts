@@ -16,7 +16,14 @@ export type Value = string;
 type Attribute = bigint | number | bigint[];
 
 const MICROSOFT_DOMAIN = 'com.microsoft';
-const MICROSOFT_OPERATORS = new Set(['BiasGelu', 'FastGelu', 'Gelu', 'MatMulIntegerToFloat', 'FusedMatMul']);
+const MICROSOFT_OPERATORS = new Set([
+  'BiasGelu',
+  'FastGelu',
+  'Gelu',
+  'QuickGelu',
+  'MatMulIntegerToFloat',
+  'FusedMatMul',
+]);
 
 /** The second output of a TopK: where its values were. */
 export function placesOf(largest: Value): Value {
@@ -56,6 +63,19 @@ export class GraphBuilder {
 
   integers(...values: number[]): Value {
     return this.constant(BigInt64Array.from(values, BigInt), [values.length]);
+  }
+
+  scalar(value: number): Value {
+    return this.constant(Float32Array.of(value), []);
+  }
+
+  index(value: number): Value {
+    return this.constant(Int32Array.of(value), []);
+  }
+
+  /** Leaves out a factor that a model lacks. */
+  scale(input: Value, factor = 1): Value {
+    return factor === 1 ? input : this.op('Mul', [input, this.scalar(factor)]);
   }
 
   toFloat(input: Value): Value {

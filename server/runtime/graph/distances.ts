@@ -1,40 +1,44 @@
-import type { DisentangledAttention, EncoderConfig } from '../checkpoint/encoderConfig';
+import type { DisentangledAttention, StackConfig } from '../checkpoint/stackConfig';
 
 /** Added to an attention score to rule its key out. */
 export const MASKED = -1e9;
-
-/** MPNet's buckets are not settings. For each direction, it has this many exact ones and as many on a log scale. */
-const EXACT_BUCKETS = 8;
 
 /**
  * What a model makes of a query that lies `distance` tokens after its key: a row of its table of distances,
  * or for a local window, what to add to their score.
  */
-export function relationOf(distance: number, { relative }: EncoderConfig): number {
+export function relationOf(distance: number, { relative, causal }: StackConfig): number {
   switch (relative?.kind) {
     case 'biased':
-      return biasRow(distance);
+      if (causal) return bucketOf(Math.max(distance, 0), relative.buckets, relative.farthest);
+      // Each direction has half of the buckets.
+      return (
+        bucketOf(Math.abs(distance), relative.buckets / 2, relative.farthest) +
+        (distance < 0 ? relative.buckets / 2 : 0)
+      );
     case 'disentangled':
       return embeddingRow(distance, relative);
     default:
-      return Math.abs(distance) > (relative?.reach ?? Infinity) ? MASKED : 0;
+      return Math.abs(distance) > (relative?.local?.reach ?? Infinity) ? MASKED : 0;
   }
 }
 
-function biasRow(distance: number): number {
-  const gap = Math.abs(distance);
-  // Beyond the exact buckets, each doubling takes two.
-  const bucket = gap < EXACT_BUCKETS ? gap : EXACT_BUCKETS + Math.floor(2 * Math.log2(gap / EXACT_BUCKETS));
-  return Math.min(bucket, 2 * EXACT_BUCKETS - 1) + (distance < 0 ? 2 * EXACT_BUCKETS : 0);
+function bucketOf(gap: number, buckets: number, farthest: number): number {
+  const exact = Math.floor(buckets / 2);
+  if (gap < exact) return gap;
+  return Math.min(exact + Math.floor(onLogScale(gap, exact, farthest, buckets - exact)), buckets - 1);
+}
+
+/** From zero at `near` to `steps` at `far`. PyTorch works in 32 bits, which decides a distance on the edge of two. */
+function onLogScale(gap: number, near: number, far: number, steps: number): number {
+  const logOf = (length: number) => Math.fround(Math.log(Math.fround(length / near)));
+  return Math.fround(Math.fround(logOf(gap) / logOf(far)) * steps);
 }
 
 function embeddingRow(distance: number, { span, farthest }: DisentangledAttention): number {
   const exact = Math.floor(span / 2);
   let gap = Math.abs(distance);
-  if (farthest !== undefined && gap > exact) {
-    // PyTorch works in 32 bits, which decides the bucket of a distance on the edge of two.
-    const logOf = (length: number) => Math.fround(Math.log(Math.fround(length / exact)));
-    gap = exact + Math.ceil(Math.fround(Math.fround(logOf(gap) / logOf(farthest)) * (exact - 1)));
-  }
+  if (farthest !== undefined && gap > exact)
+    gap = exact + Math.ceil(onLogScale(gap, exact, farthest, exact - 1));
   return Math.min(Math.max(span + Math.sign(distance) * gap, 0), 2 * span - 1);
 }

@@ -1,4 +1,4 @@
-import type { Activation, EncoderConfig } from '../checkpoint/encoderConfig';
+import type { Activation, StackConfig } from '../checkpoint/stackConfig';
 import type { FloatTensor } from '../weights/tensors';
 import type { Weights } from '../weights/weights';
 import { GraphBuilder, type Value } from './builder';
@@ -20,12 +20,14 @@ const ACTIVATED_ZERO_POINT = 12;
 const SYMMETRIC_ZERO_POINT = 128;
 
 /** A graph under construction, with the layers that draw on a checkpoint's weights. */
-export class Layers {
+export class Layers<Config extends StackConfig = StackConfig> {
   readonly graph = new GraphBuilder();
+  /** A decoder's keys and values, block by block, which later tokens attend to. */
+  readonly remembered: Value[] = [];
   private readonly activated = new Set<Value>();
 
   constructor(
-    readonly config: EncoderConfig,
+    readonly config: Config,
     private readonly weights: Weights,
     private readonly file: WeightFile,
     private readonly precision: Precision,
@@ -54,16 +56,16 @@ export class Layers {
   normalise(input: Value, norm: string): Value {
     const shift = this.bias(norm);
     const inputs = [input, this.stored(`${norm}.weight`), ...(shift ? [shift] : [])];
-    return this.graph.op('LayerNormalization', inputs, { epsilon: this.config.normEpsilon });
+    const { normsOnlyScale, normEpsilon: epsilon } = this.config;
+    return this.graph.op(normsOnlyScale ? 'SimplifiedLayerNormalization' : 'LayerNormalization', inputs, {
+      epsilon,
+    });
   }
 
   activate(activation: Activation, input: Value, bias?: Value): Value {
     const { graph } = this;
     if (activation === 'tanh') return graph.op('Tanh', [graph.add(input, bias)]);
-    if (activation === 'silu') {
-      const sum = graph.add(input, bias);
-      return graph.op('Mul', [sum, graph.op('Sigmoid', [sum])]);
-    }
+    if (activation === 'silu') return graph.op('QuickGelu', [graph.add(input, bias)], { alpha: 1 });
     const exactGelu = bias ? 'BiasGelu' : 'Gelu';
     const output =
       activation === 'relu'
@@ -98,18 +100,21 @@ export class Layers {
   /** One scale for each token, so that a text's result does not depend on the rest of its batch. */
   private quantise(input: Value): Quantised {
     const { graph } = this;
-    const scalar = (value: number) => graph.constant(Float32Array.of(value), []);
     const isActivated = this.activated.has(input);
     const zero = isActivated ? ACTIVATED_ZERO_POINT : SYMMETRIC_ZERO_POINT;
     const smallestScale = isActivated ? GELU_DIP / zero : 1e-20;
 
     const largest = graph.op('ReduceMax', [isActivated ? input : graph.op('Abs', [input])], { axes: [-1n] });
     const scales = graph.op('Max', [
-      graph.op('Mul', [largest, scalar(1 / (255 - zero))]),
-      scalar(smallestScale),
+      graph.op('Mul', [largest, graph.scalar(1 / (255 - zero))]),
+      graph.scalar(smallestScale),
     ]);
     const zeroPoint = graph.constant(Uint8Array.of(zero), []);
-    const integers = graph.op('QuantizeLinear', [graph.op('Div', [input, scales]), scalar(1), zeroPoint]);
+    const integers = graph.op('QuantizeLinear', [
+      graph.op('Div', [input, scales]),
+      graph.scalar(1),
+      zeroPoint,
+    ]);
     return { integers, scales, zeroPoint };
   }
 }

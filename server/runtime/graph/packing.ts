@@ -1,4 +1,5 @@
-import type { EncoderConfig } from '../checkpoint/encoderConfig';
+import { sum } from '../../numbers';
+import type { StackConfig } from '../checkpoint/stackConfig';
 import type { Tokens } from '../tokenizer/tokenizer';
 import { MASKED, relationOf } from './distances';
 
@@ -27,8 +28,13 @@ export const PACKED_INPUTS = {
   distancesByKey: ['slots', 'slots'],
 };
 
+export interface Integers {
+  data: Int32Array;
+  shape: number[];
+}
+
 /** Each input is made only if a graph asks for it. */
-export type PackedBatch = Record<keyof typeof PACKED_INPUTS, () => { data: Int32Array; shape: number[] }>;
+export type Packed<Inputs> = Record<keyof Inputs, () => Integers>;
 
 const SLOT_STEP = 16;
 
@@ -40,40 +46,65 @@ export function slotsFor(tokens: number): number {
   return Math.ceil(tokens / SLOT_STEP) * SLOT_STEP;
 }
 
-/** `picks` lists positions in each text. Without it, each first token is picked. */
-export function pack(batch: Tokens[], config: EncoderConfig, picks?: number[][]): PackedBatch {
-  const { heads } = config;
-  const texts = batch.map(({ ids }) => ids);
-  const slots = slotsFor(Math.max(...texts.map((ids) => ids.length)));
-  const positions = texts.flatMap((text) => positionsOf(text, config));
-  const input = (...shape: number[]) => ({ data: new Int32Array(shape.reduce((a, b) => a * b)), shape });
-  const picked: number[] = [];
-  const spread = input(texts.length, heads, slots);
-  const collect = input(positions.length, heads);
-  const mask = input(texts.length, 1, 1, slots);
+export function zeros(...shape: number[]): Integers {
+  return { data: new Int32Array(shape.reduce((a, b) => a * b)), shape };
+}
 
-  let first = 0;
-  texts.forEach(({ length }, text) => {
-    for (const position of picks?.[text] ?? [0]) picked.push(first + position);
-    mask.data.fill(MASKED, text * slots + length, (text + 1) * slots);
+export function list(values: number[], ...shape: number[]): Integers {
+  return { data: Int32Array.from(values), shape: shape.length > 0 ? shape : [values.length] };
+}
+
+/** For each head of each slot, the row that fills it. `tokens` has each text's tokens, which take `stride` rows each. */
+export function gridOf(tokens: number[][], heads: number, slots: number, stride = heads): Integers {
+  const grid = zeros(tokens.length, heads, slots);
+  tokens.forEach((own, text) => {
     for (let head = 0; head < heads; head++) {
-      for (let slot = 0; slot < length; slot++) {
-        const gridRow = (text * heads + head) * slots + slot;
-        const tokenRow = (first + slot) * heads + head;
-        spread.data[gridRow] = tokenRow;
-        collect.data[tokenRow] = gridRow;
-      }
+      const start = (text * heads + head) * slots;
+      for (let slot = 0; slot < own.length; slot++)
+        grid.data[start + slot] = (own[slot] ?? 0) * stride + head;
     }
-    first += length;
   });
+  return grid;
+}
+
+/** The indexes of each text's tokens, when texts of these lengths lie end to end. */
+export function endToEnd(lengths: number[]): number[][] {
+  let next = 0;
+  return lengths.map((length) => Array.from({ length }, () => next++));
+}
+
+/** The way onto the grid for tokens that lie end to end, and the way back. */
+export function layOut(lengths: number[], heads: number, slots: number) {
+  const collect = zeros(sum(lengths), heads);
+  let row = 0;
+  lengths.forEach((length, text) => {
+    for (let slot = 0; slot < length; slot++) {
+      for (let head = 0; head < heads; head++) collect.data[row++] = (text * heads + head) * slots + slot;
+    }
+  });
+  return { spread: gridOf(endToEnd(lengths), heads, slots), collect };
+}
+
+export function paddingMask(lengths: number[], slots: number): Integers {
+  const mask = zeros(lengths.length, 1, 1, slots);
+  lengths.forEach((length, text) => mask.data.fill(MASKED, text * slots + length, (text + 1) * slots));
+  return mask;
+}
+
+/** `picks` lists positions in each text. Without it, each first token is picked. */
+export function pack(batch: Tokens[], config: StackConfig, picks?: number[][]): Packed<typeof PACKED_INPUTS> {
+  const texts = batch.map(({ ids }) => ids);
+  const lengths = texts.map(({ length }) => length);
+  const slots = slotsFor(Math.max(...lengths));
+  const positions = texts.flatMap((text) => positionsOf(text, config));
+  const { spread, collect } = layOut(lengths, config.heads, slots);
+  const picked = endToEnd(lengths).flatMap(([first = 0], text) =>
+    (picks?.[text] ?? [0]).map((position) => first + position),
+  );
 
   const distances = 2 * slots - 1;
-  const list = (values: number[], ...shape: number[]) => ({
-    data: Int32Array.from(values),
-    shape: shape.length > 0 ? shape : [values.length],
-  });
   const distanceIndexes = (queryStep: number, keyStep: number) => {
-    const square = input(slots, slots);
+    const square = zeros(slots, slots);
     for (let query = 0; query < slots; query++) {
       for (let key = 0; key < slots; key++)
         square.data[query * slots + key] = query * queryStep + key * keyStep + query - key + slots - 1;
@@ -87,7 +118,7 @@ export function pack(batch: Tokens[], config: EncoderConfig, picks?: number[][])
     picked: () => list(picked),
     spread: () => spread,
     collect: () => collect,
-    mask: () => mask,
+    mask: () => paddingMask(lengths, slots),
     neighbours: () => list(neighboursOf(texts, taps), positions.length, taps),
     relations: () =>
       list(Array.from({ length: distances }, (_, index) => relationOf(index - slots + 1, config))),
@@ -97,8 +128,11 @@ export function pack(batch: Tokens[], config: EncoderConfig, picks?: number[][])
   };
 }
 
-function positionsOf(ids: number[], { positionsFollow: paddingId }: EncoderConfig): number[] {
-  if (paddingId === undefined) return ids.map((_, position) => position);
+function positionsOf(
+  ids: number[],
+  { positionsFollow: paddingId, firstPosition = 0 }: StackConfig,
+): number[] {
+  if (paddingId === undefined) return ids.map((_, position) => firstPosition + position);
   let position = paddingId;
   return ids.map((id) => (id === paddingId ? paddingId : ++position));
 }

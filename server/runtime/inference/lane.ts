@@ -4,6 +4,8 @@ import { createBirpc } from 'birpc';
 import { FlipwordError, messageOf } from '../../errors';
 import { largestProducts } from './products';
 import { classify, embed, fill } from './tasks';
+import { weigh } from './weighing';
+import { write } from './writing';
 
 /** An error's class does not survive the channel, so a failure travels as a value. */
 export type Reply<T> = { value: T } | { fault: FlipwordError['fault']; message: string };
@@ -31,6 +33,8 @@ const functions = {
   classify: served(classify),
   fill: served(fill),
   embed: served(embed),
+  weigh: served(weigh),
+  write: served(write),
   largestProducts: served(largestProducts),
 };
 export type InferenceFunctions = typeof functions;

@@ -13,20 +13,20 @@ import {
 import path from 'node:path';
 import { badInput, defined } from '../../errors';
 import type { Checkpoint } from '../checkpoint/checkpoint';
+import { isExport } from '../checkpoint/config';
 import { fingerprintOf } from '../checkpoint/fingerprint';
-import type { Precision } from '../graph/layers';
 
 const DRAFT_PREFIX = 'draft-';
 const ABANDONED_AFTER_MS = 60 * 60_000;
 
-/** The path of a checkpoint's ONNX graph, which is built on first use. */
-export async function preparedGraph(checkpoint: Checkpoint, precision: Precision): Promise<string> {
+/** The path of a checkpoint's ONNX graph of that name. They are all built on first use. */
+export async function preparedGraph(checkpoint: Checkpoint, name: string): Promise<string> {
   const { config, weights, preparedFolder } = checkpoint;
-  const exported = config.encoder ? undefined : defined(weights.at(-1));
+  const exported = isExport(config) ? defined(weights.at(-1)) : undefined;
   // onnxruntime refuses data files that link out of the graph's folder, as those in the hub's cache do.
   if (exported && !weights.slice(0, -1).some((file) => lstatSync(file).isSymbolicLink())) return exported;
 
-  const graph = path.join(preparedFolder, exported ? path.basename(exported) : `${precision}.onnx`);
+  const graph = path.join(preparedFolder, exported ? path.basename(exported) : `${name}.onnx`);
   if (!existsSync(graph)) await prepare(checkpoint);
   return graph;
 }
@@ -47,9 +47,9 @@ async function prepare(checkpoint: Checkpoint): Promise<void> {
   mkdirSync(versions, { recursive: true });
   const draft = mkdtempSync(path.join(versions, DRAFT_PREFIX));
   try {
+    if (isExport(config)) copyExport(checkpoint, draft);
     // Loaded here because most starts find the model prepared.
-    if (config.encoder) await (await import('./graphs')).writeGraphs(checkpoint, config.encoder, draft);
-    else copyExport(checkpoint, draft);
+    else await (await import('./graphs')).writeGraphs(checkpoint, draft);
     if (fingerprintOf(checkpoint.files) !== checkpoint.fingerprint) {
       throw badInput(`${checkpoint.name} changed while it was being read. Try again once it is saved.`);
     }

@@ -3,8 +3,8 @@ import type { Checkpoint } from '../checkpoint/checkpoint';
 import { type FillQuery, type FillResult, GUESS_STEP } from '../fills';
 import type { Precision } from '../graph/layers';
 import type { Tokens } from '../tokenizer/tokenizer';
-import { runEncoder } from './encoders';
 import { runExport } from './exports';
+import { rowOf, runEncoder } from './stacks';
 
 /** The logits of some token sequences, or of each of their tokens, one row after another. */
 export async function classify(checkpoint: Checkpoint, precision: Precision, batch: Tokens[]) {
@@ -24,23 +24,18 @@ export async function fill(checkpoint: Checkpoint, queries: FillQuery[]): Promis
     queries,
     queries.map(({ picks }) => picks),
   );
-  const rowOf = (name: string, row: number) => {
-    const { data, dims } = defined(outputs[name]);
-    const width = defined(dims[1]);
-    return (data as Float32Array).subarray(row * width, (row + 1) * width);
-  };
   let rows = 0;
   return queries.map(({ ids, picks }) => {
-    const first = rowOf('guesses', rows);
+    const first = rowOf(outputs.guesses, rows);
     const guesses = new Uint8ClampedArray(first.length);
     for (let id = 0; id < first.length; id++) guesses[id] = -(first[id] ?? 0) / GUESS_STEP;
     const readings = picks.map((position) => {
       const row = rows++;
       // A view would take its whole buffer across to the parent, so each is copied.
       return {
-        middle: rowOf('middle', row).slice(),
-        last: rowOf('last', row).slice(),
-        fit: defined(rowOf('guesses', row)[defined(ids[position])]),
+        middle: rowOf(outputs.middle, row).slice(),
+        last: rowOf(outputs.last, row).slice(),
+        fit: defined(rowOf(outputs.guesses, row)[defined(ids[position])]),
       };
     });
     return { readings, guesses };

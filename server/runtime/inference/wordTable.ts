@@ -1,17 +1,19 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import path from 'node:path';
 
 export const WORD_TABLE_FILE = 'words.bin';
+/** A generative model's output layer, where that is not its word table. */
+export const OUTPUT_TABLE_FILE = 'outputs.bin';
+export const OUTPUT_BIAS_FILE = 'output-biases.bin';
 
 /**
- * The embeddings of `ids`, read from the prepared table. It is a third of a model or more and a batch needs
+ * The embeddings of `ids`, read from a prepared table. It is a third of a model or more and a batch needs
  * little of it, so no session holds it.
  */
-export function readWordVectors(preparedFolder: string, ids: number[], width: number): Float32Array {
+export function readWordVectors(file: string, ids: number[], width: number): Float32Array {
   const vectors = new Float32Array(ids.length * width);
   const rowBytes = width * vectors.BYTES_PER_ELEMENT;
   const firstUse = new Map<number, number>();
-  const table = openSync(path.join(preparedFolder, WORD_TABLE_FILE), 'r');
+  const table = openSync(file, 'r');
   try {
     ids.forEach((id, token) => {
       const earlier = firstUse.get(id);

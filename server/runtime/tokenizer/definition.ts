@@ -7,7 +7,11 @@ import { parseSentencePiece } from './sentencepiece';
 import { addedTokenSchema, type TokenizerSettings } from './settings';
 
 const step = z.nullish(z.looseObject({ type: z.string() }));
-const definitionSchema = z.looseObject({ normalizer: step, pre_tokenizer: step });
+const definitionSchema = z.looseObject({
+  normalizer: step,
+  pre_tokenizer: step,
+  added_tokens: z.optional(z.array(z.looseObject({ content: z.string(), special: z.optional(z.boolean()) }))),
+});
 type Definition = z.infer<typeof definitionSchema>;
 
 interface Vocabulary {
@@ -21,7 +25,7 @@ const ROBERTA_PROCESSING = { type: 'RobertaProcessing', trim_offsets: false, add
 const METASPACE = { type: 'Metaspace', replacement: '▁', prepend_scheme: 'always', split: true };
 
 /** The tokenizer.json that Python's AutoTokenizer would run for this folder. */
-export function tokenizerDefinition(folder: string, settings: TokenizerSettings): string {
+export function tokenizerDefinition(folder: string, settings: TokenizerSettings): Definition {
   const file = path.join(folder, DEFINITION_FILE);
   const definition = existsSync(file)
     ? readModelJson(file, definitionSchema)
@@ -36,7 +40,7 @@ export function tokenizerDefinition(folder: string, settings: TokenizerSettings)
   if (definition.pre_tokenizer?.type === 'ByteLevel') {
     definition.pre_tokenizer.add_prefix_space = settings.add_prefix_space ?? false;
   }
-  return JSON.stringify({ ...definition, padding: null, truncation: null });
+  return { ...definition, padding: null, truncation: null };
 }
 
 function fromVocabulary(folder: string, settings: TokenizerSettings): Definition {
@@ -123,6 +127,7 @@ function byteBpe(vocabularyFile: string, mergesFile: string): Vocabulary {
     ids: new Map(Object.entries(vocab)),
     steps: {
       pre_tokenizer: { type: 'ByteLevel', trim_offsets: true },
+      decoder: { type: 'ByteLevel', add_prefix_space: true, trim_offsets: true },
       model: { type: 'BPE', vocab, merges },
     },
   };

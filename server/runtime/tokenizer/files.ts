@@ -4,6 +4,7 @@ import type { Listing } from '../hub/listing';
 export const DEFINITION_FILE = 'tokenizer.json';
 export const SETTINGS_FILE = 'tokenizer_config.json';
 export const ADDED_TOKENS_FILE = 'added_tokens.json';
+export const CHAT_TEMPLATE_FILE = 'chat_template.jinja';
 
 /** What stands in for tokenizer.json, by the model that each kind of vocabulary was made for. */
 export const VOCABULARY_FILES = {
@@ -17,7 +18,7 @@ export const VOCABULARY_FILES = {
 export type VocabularyKind = keyof typeof VOCABULARY_FILES;
 
 const SOURCES = [[DEFINITION_FILE], ...Object.values(VOCABULARY_FILES)];
-const COMPANIONS = [SETTINGS_FILE, ADDED_TOKENS_FILE];
+const COMPANIONS = [SETTINGS_FILE, ADDED_TOKENS_FILE, CHAT_TEMPLATE_FILE];
 const ALL_FILES = [...new Set([...COMPANIONS, ...SOURCES.flat()])];
 
 /** The files to build a tokenizer from, or none if there is no vocabulary. */

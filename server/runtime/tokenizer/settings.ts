@@ -34,6 +34,12 @@ const settingsSchema = z.object({
   strip_accents: z._default(z.nullable(z.boolean()), null),
   tokenize_chinese_chars: flag(true),
   add_prefix_space: z.nullish(z.boolean()),
+  clean_up_tokenization_spaces: z.nullish(z.boolean()),
+  chat_template: z.nullish(
+    z.union([z.string(), z.array(z.object({ name: z.string(), template: z.string() }))]),
+  ),
+  bos_token: token,
+  eos_token: token,
   cls_token: token,
   sep_token: token,
   unk_token: token,

@@ -1,16 +1,9 @@
-import { existsSync } from 'node:fs';
-import path from 'node:path';
-import { type Encoding, Tokenizer as NativeTokenizer } from 'tokenizers';
+import type { Encoding, Tokenizer as NativeTokenizer } from 'tokenizers';
 import { lazy } from '../../collections';
-import { badInput, defined, FlipwordError, messageOf } from '../../errors';
+import { badInput, defined } from '../../errors';
 import type { Span } from '../../text/spans';
 import type { Checkpoint } from '../checkpoint/checkpoint';
-import { tokenizerDefinition } from './definition';
-import { DEFINITION_FILE } from './files';
-import { readTokenizerSettings } from './settings';
-
-/** An embedding table is often padded a little beyond its vocabulary. */
-const LEAST_VOCABULARY_SHARE = 0.9;
+import { loadTokenizer } from './load';
 
 /** One text, or a pair. */
 export type Input = readonly string[];
@@ -40,32 +33,13 @@ export class Tokenizer {
   private leastForPair = 0;
 
   constructor(private readonly checkpoint: Checkpoint) {
-    const { tokenizerFolder: folder, name, config } = checkpoint;
-    const settings = readTokenizerSettings(folder, config.vocabulary);
-    this.maxTokens = Math.min(config.maxTokens, settings.maxTokens ?? config.usualTokens);
+    const { encoder } = checkpoint.config;
+    const { native, settings, maxTokens } = loadTokenizer(checkpoint);
+    this.native = native;
+    this.maxTokens = maxTokens;
     this.side = settings.truncation_side;
-    this.givesTypes = settings.givesTypes && (!config.encoder || config.encoder.tokenTypes > 1);
-    const load = () => NativeTokenizer.fromString(tokenizerDefinition(folder, settings));
-    this.uncut = lazy(load);
-    try {
-      this.native = load();
-    } catch (error) {
-      if (error instanceof FlipwordError) throw error;
-      throw badInput(
-        `The tokenizer of ${name} is damaged (${messageOf(error)}). Save or download it again.`,
-        error,
-      );
-    }
-    // A tokenizer.json that was cut short does not parse, but a plain list of tokens does.
-    const size = this.native.getVocabSize();
-    if (
-      size < config.vocabularySize * LEAST_VOCABULARY_SHARE &&
-      !existsSync(path.join(folder, DEFINITION_FILE))
-    ) {
-      throw badInput(
-        `The vocabulary of ${name} has ${size} tokens, but its config.json says ${config.vocabularySize}. Save or download its tokenizer again.`,
-      );
-    }
+    this.givesTypes = settings.givesTypes && (!encoder || encoder.tokenTypes > 1);
+    this.uncut = lazy(() => loadTokenizer(checkpoint).native);
     this.native.setTruncation(this.maxTokens, { direction: this.side });
   }
 

@@ -49,8 +49,12 @@ const NUMBER_TYPES: Record<string, { bytes: number; decode: (buffer: ArrayBuffer
   // A bfloat16 is the upper half of a float32.
   BF16: {
     bytes: 2,
-    decode: (buffer) =>
-      new Float32Array(new Uint32Array(new Uint16Array(buffer)).map((bits) => bits << 16).buffer),
+    decode(buffer) {
+      const halves = new Uint16Array(buffer);
+      const bits = new Int32Array(halves.length);
+      for (let index = 0; index < halves.length; index++) bits[index] = (halves[index] ?? 0) << 16;
+      return new Float32Array(bits.buffer);
+    },
   },
 };
 

@@ -1,6 +1,7 @@
 import { badInput } from '../../errors';
 import type { AdapterConfig } from '../checkpoint/adapterConfig';
-import type { LayerNames } from '../checkpoint/encoderConfig';
+import type { Storage } from '../checkpoint/stackConfig';
+import { transposed } from '../graph/matrices';
 import { applyAdapter } from './lora';
 import { safetensorsPlaces } from './safetensors';
 import { type LazyTensor, tensorAt, type Tensors } from './tensors';
@@ -18,13 +19,17 @@ export interface Weights {
   get(name: string): LazyTensor;
 }
 
-export async function openWeights(source: WeightSource, { body, fused = {} }: LayerNames): Promise<Weights> {
+export async function openWeights(source: WeightSource, storage: Storage): Promise<Weights> {
+  const { body, words, wordCopies = [], fused = {}, turned = [] } = storage;
   const { name: modelName, adapter } = source;
   const saved = await tensorsIn(source.weights);
-  // An encoder that was saved without any head leaves the body's name out.
-  const prefix = [...saved.keys()].some((name) => name.startsWith(`${body}.`)) ? '' : `${body}.`;
+  // A model that was saved without any head leaves the body's name out.
+  const prefix = !body || [...saved.keys()].some((name) => name.startsWith(`${body}.`)) ? '' : `${body}.`;
   const tensors: Tensors = new Map([...saved].map(([name, tensor]) => [prefix + name, tensor]));
   if (adapter) applyAdapter(tensors, await tensorsIn([adapter.file]), adapter.config, modelName);
+  const wordTable = [words, ...wordCopies].map((name) => tensors.get(`${name}.weight`)).find(Boolean);
+  if (wordTable) tensors.set(`${words}.weight`, wordTable);
+  for (const layer of turned) turn(tensors, layer);
   for (const [layer, parts] of Object.entries(fused)) unfuse(tensors, layer, parts);
 
   return {
@@ -35,7 +40,7 @@ export async function openWeights(source: WeightSource, { body, fused = {} }: La
       throw badInput(
         adapter
           ? `Neither ${modelName} nor its base has a tensor "${name}". Train it with that layer in modules_to_save.`
-          : `${modelName} has no tensor "${name}", which its config.json calls for. Save the whole fine-tuned classifier with save_pretrained.`,
+          : `${modelName} has no tensor "${name}", which its config.json calls for. Save the whole fine-tuned model with save_pretrained.`,
       );
     },
   };
@@ -54,6 +59,17 @@ async function tensorsIn(files: string[]): Promise<Tensors> {
     }
   }
   return tensors;
+}
+
+function turn(tensors: Tensors, layer: string): void {
+  for (const [name, tensor] of tensors) {
+    if (!name.endsWith(`.${layer}.weight`)) continue;
+    const { shape } = tensor;
+    tensors.set(name, {
+      shape: shape.toReversed(),
+      read: () => transposed({ shape, values: tensor.read() }).values,
+    });
+  }
 }
 
 /** Gives each equal share of a layer's outputs a name of its own. */

@@ -1,10 +1,11 @@
-import type { EncoderConfig } from '../checkpoint/encoderConfig';
-import { attend } from './attention';
+import { defined } from '../../errors';
+import type { StackConfig } from '../checkpoint/stackConfig';
+import { attend, attendToSource } from './attention';
 import type { Value } from './builder';
 import type { Layers } from './layers';
 
 /** The hidden states after each block. With `firstTokensOnly`, the last has a row only for each text's first. */
-export function encode(layers: Layers, { firstTokensOnly }: { firstTokensOnly: boolean }): Value[] {
+export function stack(layers: Layers, { firstTokensOnly } = { firstTokensOnly: false }): Value[] {
   const { graph, config } = layers;
   const { convolution, names } = config;
   const embedded = embed(layers);
@@ -25,19 +26,20 @@ export function encode(layers: Layers, { firstTokensOnly }: { firstTokensOnly: b
 function embed(layers: Layers): Value {
   const { graph, config } = layers;
   const { names, tokenTypes } = config;
-  const types = () => (tokenTypes > 1 ? 'types' : graph.constant(Int32Array.of(0), []));
+  const types = () => (tokenTypes > 1 ? 'types' : graph.index(0));
   const sum = graph.add(
-    'words',
-    config.hasPositionTable ? layers.lookUp(names.positions, 'positions') : undefined,
-    tokenTypes > 0 ? layers.lookUp(names.tokenTypes, types()) : undefined,
+    graph.scale('words', config.embeddingScale),
+    config.hasPositionTable ? layers.lookUp(defined(names.positions), 'positions') : undefined,
+    tokenTypes > 0 ? layers.lookUp(defined(names.tokenTypes), types()) : undefined,
   );
-  const normalised = (input: Value) => layers.normalise(input, names.embeddingNorm);
+  const normalised = (input: Value) =>
+    names.embeddingNorm ? layers.normalise(input, names.embeddingNorm) : input;
   if (!names.widening || config.embeddingWidth === config.width) return normalised(sum);
   const { layer, precedesNorm } = names.widening;
   return precedesNorm ? normalised(layers.dense(sum, layer)) : layers.dense(normalised(sum), layer);
 }
 
-/** Self-attention, then the feed-forward layer, each with its residual and norm. */
+/** Self-attention, any attention to an encoder, then the feed-forward layer: each with its residual and norm. */
 function block(layers: Layers, index: number, hidden: Value, firstTokensOnly: boolean): Value {
   const { graph, config } = layers;
   const names = config.names.block;
@@ -49,15 +51,20 @@ function block(layers: Layers, index: number, hidden: Value, firstTokensOnly: bo
     return config.normsFirst ? sum : layers.normalise(sum, named(norm));
   };
 
-  // The embeddings come normalised.
+  const comesNormalised = index === 0 && config.names.embeddingNorm;
   const attention = attend(
     layers,
     index,
-    index === 0 ? hidden : entering(hidden, names.attentionNorm),
+    comesNormalised ? hidden : entering(hidden, names.attentionNorm),
     firstTokensOnly,
   );
   const skip = firstTokensOnly ? graph.op('Gather', [hidden, 'picked']) : hidden;
-  const attended = leaving(attention, names.attentionOutput, skip, names.attentionNorm);
+  let attended = leaving(attention, names.attentionOutput, skip, names.attentionNorm);
+  if (names.cross) {
+    const { query, attentionOutput, attentionNorm } = names.cross;
+    const queries = layers.dense(entering(attended, attentionNorm), named(query));
+    attended = leaving(attendToSource(layers, index, queries), attentionOutput, attended, attentionNorm);
+  }
 
   const input = entering(attended, names.feedForwardNorm);
   const expand = named(names.expand);
@@ -68,7 +75,7 @@ function block(layers: Layers, index: number, hidden: Value, firstTokensOnly: bo
 
 function convolve(
   layers: Layers,
-  { layer, activation }: NonNullable<EncoderConfig['convolution']>,
+  { layer, activation }: NonNullable<StackConfig['convolution']>,
   embedded: Value,
   neighbours: Value,
 ): Value {
