@@ -4,10 +4,16 @@ import {
   LanguageClient,
   TransportKind,
 } from 'vscode-languageclient/node';
-import { BINARY_EXTENSIONS, TEXT_EXTENSIONS } from '../server/documents/extensions';
+import {
+  BINARY_EXTENSIONS,
+  CODE_EXTENSIONS,
+  PROMPT_EXTENSIONS,
+  TEXT_EXTENSIONS,
+} from '../server/documents/extensions';
 import {
   type Activity,
   ActivityNotification,
+  ConfirmRequest,
   type InitializationOptions,
   VIEW_SCHEME,
   ViewportNotification,
@@ -17,18 +23,24 @@ import { handleApprovals, storedApprovals } from './approvals';
 import { handleDownloads } from './downloads';
 import { handleKeys } from './keys';
 
-const inAnyCase = (name: string) => name.replace(/./g, (letter) => `[${letter}${letter.toUpperCase()}]`);
-const DATA_FILES = [
-  ...TEXT_EXTENSIONS.map((extension) => ({ scheme: 'file', pattern: `**/*.${inAnyCase(extension)}` })),
+const inAnyCase = (name: string) => name.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+const FILES = [
+  ...[...TEXT_EXTENSIONS, ...PROMPT_EXTENSIONS, ...CODE_EXTENSIONS].map((extension) => ({
+    scheme: 'file',
+    pattern: `**/*.${inAnyCase(extension)}`,
+  })),
   { scheme: VIEW_SCHEME },
 ];
-/** Nearly every project has these, and few of them are data. */
-const MOSTLY_SETTINGS = /\.(json|ya?ml)$/i;
+/** Nearly every project has these, and few of them are data or prompts. */
+const MOSTLY_OTHER = new RegExp(
+  `(?<!\\.prompt|promptfooconfig[^/]*)\\.(json|ya?ml|${CODE_EXTENSIONS.join('|')})$`,
+  'i',
+);
 const ACTIVITY = 'activity';
 
 /** Whether the server is sent this document. */
 export function mayBeData(document: vscode.TextDocument): boolean {
-  return vscode.languages.match(DATA_FILES, document) > 0;
+  return vscode.languages.match(FILES, document) > 0;
 }
 
 /** Owns the language client, which starts in a trusted workspace when a data file is shown or a command needs it. */
@@ -43,7 +55,7 @@ export class Client {
     const configWatcher = vscode.workspace.createFileSystemWatcher(`**/${CONFIG_NAME}`);
     // Another file may be a reference, or what a model is fitted to.
     const dataWatcher = vscode.workspace.createFileSystemWatcher(
-      `**/*.{${[...TEXT_EXTENSIONS, ...BINARY_EXTENSIONS].join()}}`,
+      `**/*.{${[...TEXT_EXTENSIONS, ...BINARY_EXTENSIONS, ...PROMPT_EXTENSIONS].join()}}`,
     );
     this.onDidChangeConfig = configWatcher.onDidChange;
     const outputChannel = vscode.window.createOutputChannel('Flipword', { log: true });
@@ -57,7 +69,7 @@ export class Client {
         options: { env: { ...process.env, ...proxyVariables() } },
       },
       {
-        documentSelector: DATA_FILES,
+        documentSelector: FILES,
         outputChannel,
         synchronize: { fileEvents: dataWatcher },
         initializationOptions: (): InitializationOptions => ({
@@ -76,6 +88,11 @@ export class Client {
       ...handleDownloads(this.languageClient),
       handleApprovals(context, this.languageClient),
       handleKeys(context, this.languageClient),
+      this.languageClient.onRequest(
+        ConfirmRequest,
+        async ({ question, detail, yes }) =>
+          (await vscode.window.showInformationMessage(question, { modal: true, detail }, yes)) === yes,
+      ),
       vscode.workspace.onDidGrantWorkspaceTrust(reportAll),
       vscode.window.onDidChangeVisibleTextEditors(reportAll),
       vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => this.reportViewport(textEditor)),
@@ -124,7 +141,7 @@ export class Client {
     const [first, last] = [visibleRanges[0], visibleRanges.at(-1)];
     if (!first || !last || !mayBeData(document) || !vscode.workspace.isTrusted) return;
     if (
-      MOSTLY_SETTINGS.test(document.uri.path) &&
+      MOSTLY_OTHER.test(document.uri.path) &&
       this.languageClient.needsStart() &&
       !(await this.isConfigured)
     )

@@ -22,10 +22,19 @@ const SERVERS: Choice<{ prefix: string; example: string }>[] = [
   },
 ];
 
+const CHAT_SERVERS: typeof SERVERS = [
+  {
+    label: 'OpenAI, or a compatible server',
+    value: { prefix: 'openai:', example: 'gpt-4.1-mini, or NAME@http://localhost:8000/v1' },
+  },
+  { label: 'Ollama', value: { prefix: 'ollama:', example: 'llama3.2' } },
+  { label: 'Azure OpenAI', value: { prefix: 'azure:', example: 'DEPLOYMENT@https://NAME.openai.azure.com' } },
+];
+
 /** Asks which model a document goes with. With `passingQuestion`, the answer is not to be saved. Undefined if the user backs out. */
 export async function pickModel(
   document: vscode.Uri,
-  { named, demonstration, ownFit }: FileSetUp,
+  { named, demonstration, ownFit, writer }: FileSetUp,
   passingQuestion?: string,
 ): Promise<string | undefined> {
   const checkpoints = await findCheckpoints();
@@ -46,15 +55,21 @@ export async function pickModel(
       ...named
         .filter((name) => !isListed(name))
         .map((name) => ({ label: name, description: 'from flipword.json', value: name })),
-      { label: demonstration, description: 'demonstration: English sentiment', value: demonstration },
-      ...(ownFit ? withoutModel : []),
-      { label: 'Hugging Face model…', value: () => ask('The hub id of a classifier', 'owner/name') },
+      writer
+        ? { label: writer, description: 'small, and runs on this machine', value: writer }
+        : { label: demonstration, description: 'demonstration: English sentiment', value: demonstration },
+      ...(ownFit && !writer ? withoutModel : []),
+      { label: 'Hugging Face model…', value: () => ask('The hub id of a model', 'owner/name') },
       { label: 'Model folder…', value: askForFolder },
-      {
-        label: 'Command…',
-        value: () => ask('A command that speaks JSON lines', 'python serve.py', 'command:'),
-      },
-      { label: 'Endpoint…', value: askForEndpoint },
+      ...(writer
+        ? []
+        : [
+            {
+              label: 'Command…',
+              value: () => ask('A command that speaks JSON lines', 'python serve.py', 'command:'),
+            },
+          ]),
+      { label: 'Endpoint…', value: () => askForEndpoint(writer ? CHAT_SERVERS : SERVERS) },
     ],
     passingQuestion || document.scheme === 'untitled'
       ? 'The choice lasts until this window closes'
@@ -87,9 +102,12 @@ async function ask(title: string, placeHolder: string, prefix = ''): Promise<str
   return answer ? prefix + answer : undefined;
 }
 
-async function askForEndpoint() {
-  const server = await pick('Which kind of server?', SERVERS);
-  return server && ask('Where is it?', server.example, server.prefix);
+async function askForEndpoint(servers: typeof SERVERS) {
+  const server = await pick('Which kind of server?', servers);
+  return (
+    server &&
+    ask(servers === SERVERS ? 'Where is it?' : 'Which model, and where?', server.example, server.prefix)
+  );
 }
 
 async function askForFolder() {

@@ -9,6 +9,7 @@ import {
   FileSetUpRequest,
   PanelNotification,
   type Place,
+  PromptNotification,
   ScoreRequest,
   StopNotification,
   VIEW_SCHEME,
@@ -50,10 +51,10 @@ export class Panel implements vscode.WebviewViewProvider {
       vscode.window.registerWebviewViewProvider(VIEW_ID, this),
       client.languageClient.onNotification(PanelNotification, (attack) => {
         // A new attack's first state has no verdict, and may be of another text or model.
-        this.update({ attack, obstacle: undefined, ...(!attack.verdict && { scratch: undefined }) });
-        // Only once the server has something to show, and only once, since the user may move on.
-        if (this.isToBeRevealed) this.reveal();
-        this.isToBeRevealed = false;
+        this.arrive({ attack, prompt: undefined, ...(!attack.verdict && { scratch: undefined }) });
+      }),
+      client.languageClient.onNotification(PromptNotification, (prompt) => {
+        this.arrive({ prompt, attack: undefined });
       }),
       vscode.window.onDidChangeTextEditorSelection(follow),
       vscode.window.onDidChangeActiveTextEditor(follow),
@@ -94,12 +95,19 @@ export class Panel implements vscode.WebviewViewProvider {
     this.follow();
   }
 
+  private arrive(change: Partial<PanelView>): void {
+    this.update({ ...change, obstacle: undefined });
+    // Only once the server has something to show, and only once, since the user may move on.
+    if (this.isToBeRevealed) this.reveal();
+    this.isToBeRevealed = false;
+  }
+
   private follow(): void {
     clearTimeout(this.followTimer);
     const isWanted = () => this.view?.visible && !this.shown.isPinned && this.client.activity !== 'unasked';
     if (!isWanted() || !vscode.workspace.isTrusted) return;
     const isTyping = Date.now() - this.typedAt < FOLLOW_MS.moved;
-    if (isTyping && this.shown.attack?.status === 'running') void this.stop(true);
+    if (isTyping && (this.shown.attack ?? this.shown.prompt)?.status === 'running') void this.stop(true);
     this.followTimer = setTimeout(
       showingErrors(async () => {
         const editor = vscode.window.activeTextEditor;
@@ -127,7 +135,7 @@ export class Panel implements vscode.WebviewViewProvider {
   }
 
   private get shownUri(): string {
-    return this.shown.attack?.origin.uri ?? '';
+    return (this.shown.attack ?? this.shown.prompt)?.origin.uri ?? '';
   }
 
   private async send(params: AttackParams = {}) {

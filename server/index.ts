@@ -6,6 +6,7 @@ export type { FlagName, Flags, RowFlag } from './analyses/flags/flags';
 export { guard, type GuardOptions } from './analyses/flags/guard';
 export { type Giveaway, giveawaysIn } from './analyses/giveaways';
 export { hardNegatives, hardNegativesOfLabel } from './analyses/hardNegatives';
+export { type PromptStudy, studyPrompt } from './analyses/prompts/study';
 export { type Slice, slicesOf } from './analyses/slices';
 export { typoSensitivity, type TypoSensitivity } from './analyses/typoSensitivity';
 export { type Importance, wordImportance } from './analyses/wordImportance';

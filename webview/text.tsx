@@ -24,6 +24,17 @@ export function Answer({ prediction, scores }: Prediction) {
   );
 }
 
+/** What a prompt's label was read from, where that is more than the label. */
+export function Reply({ prediction, reply, failed, refusal }: Prediction) {
+  if (refusal) return refusal.flag ? null : <p class="warning">{refusal.reason}</p>;
+  return (
+    <>
+      {reply !== undefined && reply !== prediction && <Note>Reply: {reply}</Note>}
+      {failed !== undefined && <p class="warning">Check not met: {failed}</p>}
+    </>
+  );
+}
+
 export function Diff({ original, edits }: { original: string } & Pick<Variant, 'edits'>) {
   return (
     <Quotation>

@@ -4,7 +4,7 @@ import { goalFor } from '../attack/goals';
 import type { Search, SearchSpace } from '../attack/parts';
 import { slips as slipStage } from '../attack/recipes';
 import { searchSpace, type Terms } from '../attack/space';
-import { defined } from '../errors';
+import { firstOutput } from '../attack/steadiness';
 import type { Model, Scheduling, Subject } from '../models/model';
 import { type Prediction, predictionOf } from '../models/prediction';
 import { differsFrom } from '../numbers';
@@ -57,11 +57,7 @@ export async function typoSensitivity(
     signal,
   } = options;
   const { text } = subject;
-  const [[first], read] = await Promise.all([
-    model.predict([text], { priority, signal, subject }),
-    model.readSpan(subject),
-  ]);
-  const output = defined(first);
+  const [output, read] = await Promise.all([firstOutput(model, subject, options), model.readSpan(subject)]);
   const space = searchSpace(subject, slipStage, { read, maxEdits: 1, seed, protectedWords, notSame });
 
   const tried: Edit[] = [];

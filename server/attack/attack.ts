@@ -1,4 +1,4 @@
-import { badInput, defined } from '../errors';
+import { badInput } from '../errors';
 import { isEnglish } from '../language/dictionary';
 import type { Language } from '../language/language';
 import type { SubstituteOptions } from '../language/substitutes';
@@ -14,6 +14,7 @@ import type { Recipe } from './parts';
 import { recipeNamed } from './recipes';
 import { byLabelsAlone } from './searches/byLabelsAlone';
 import { searchSpace, type Terms } from './space';
+import { firstOutput, UNSTEADY } from './steadiness';
 
 /** Everything but the model and the text that a result depends on. */
 export interface AttackSettings extends Terms {
@@ -36,7 +37,7 @@ export interface AttackOptions extends AttackSettings, SubstituteOptions, Pick<R
 }
 
 export interface AttackResult extends Prediction {
-  /** `wrong`: it is already. `skipped`: it has no word to edit, no flip from its answer would count, or a guard stops it as it is. */
+  /** `wrong`: it is already. `skipped`: it has no word to edit, no flip from its answer would count, or it gets no answer as it is. */
   outcome: 'flipped' | 'held' | 'budget' | 'wrong' | 'skipped';
   queries: number;
   /** Best first: the most natural, else the fewest edits, then the most decided flip. */
@@ -46,6 +47,8 @@ export interface AttackResult extends Prediction {
   leftOut?: LeftOut;
   /** Behind a guard, how many apparent flips its flags stopped, if any. */
   caught?: number;
+  /** How many variants got a reply that was no answer, and why the first did. They are not flips. */
+  unanswered?: { count: number; reason: string };
 }
 
 /** Kinds of edit that the recipe has, but that were not tried. */
@@ -69,15 +72,12 @@ export async function attack(
   const target = options.target === undefined ? undefined : answerNamed(model, options.target);
 
   const { text } = subject;
-  const [[first], read] = await Promise.all([
-    model.predict([text], { subject, priority, signal }),
-    model.readSpan(subject),
-  ]);
-  const output = defined(first);
+  const [output, read] = await Promise.all([firstOutput(model, subject, options), model.readSpan(subject)]);
   const original = predictionOf(model, output);
   const unread = unreadSpan(text, read);
   const leftOut = leftOutOf(recipe, text, options);
   let caught = 0;
+  const unanswered: string[] = [];
   const result = (outcome: AttackResult['outcome'], queries = 1, variants: Flip[] = []): AttackResult => ({
     ...original,
     outcome,
@@ -86,6 +86,7 @@ export async function attack(
     ...(unread && { unread }),
     ...(leftOut && { leftOut }),
     ...(caught > 0 && { caught }),
+    ...(unanswered[0] && { unanswered: { count: unanswered.length, reason: unanswered[0] } }),
   });
 
   if (original.refusal) return result('skipped');
@@ -115,6 +116,8 @@ export async function attack(
     found.push(...run.flips);
     queries += run.queries - 1;
     caught += run.caught;
+    unanswered.push(...run.unanswered);
+    if (run.isUnsteady) return { ...result('skipped', queries), refusal: { reason: UNSTEADY } };
     if (run.isBudgetSpent) return result(found.length > 0 ? 'flipped' : 'budget', queries, best(found));
   }
   return result(found.length > 0 ? 'flipped' : queries > 1 ? 'held' : 'skipped', queries, best(found));

@@ -4,9 +4,10 @@ import { type Prediction, predictionOf } from '../models/prediction';
 import { editsWithin, type Variant, variantOf } from '../text/edits';
 import type { Goal } from './goals';
 import type { Query, Search, SearchSpace, Trial } from './parts';
+import { askingFor, retried } from './steadiness';
 
 /** An approximate answer this many logits short of the goal may meet it at full precision. */
-const NEAR_MISS = 1;
+export const NEAR_MISS = 1;
 
 /** A variant that met the goal at full precision. */
 export interface Flip extends Variant, Prediction {
@@ -35,7 +36,11 @@ export interface RunResult {
   queries: number;
   /** The apparent flips that a guard stopped. */
   caught: number;
+  /** Why each variant that got no answer got none. */
+  unanswered: string[];
   isBudgetSpent: boolean;
+  /** Whether the unchanged text got another answer when it was asked again. */
+  isUnsteady: boolean;
 }
 
 /** Runs any search: spends its budget, and confirms what it finds at full precision. */
@@ -47,6 +52,8 @@ class Driver {
   private readonly confirmed: { flip: Flip; score: number }[] = [];
   private queries = 1;
   private caught = 0;
+  private readonly unanswered = new Map<string, string>();
+  private isUnsteady = false;
 
   constructor(private readonly run: Run) {}
 
@@ -58,12 +65,14 @@ class Driver {
       const batch = step.value.slice(0, Math.max(0, budget - this.queries));
       const trials = await this.estimate(batch);
       await this.confirm(trials);
-      if (this.confirmed.length >= wanted) break;
+      if (this.confirmed.length >= wanted || this.isUnsteady) break;
       isBudgetSpent = batch.length < step.value.length;
       if (isBudgetSpent) break;
       step = await searching.next(trials);
     }
-    return { flips: this.flips(), queries: this.queries, caught: this.caught, isBudgetSpent };
+    const { queries, caught, isUnsteady } = this;
+    const unanswered = [...this.unanswered.values()];
+    return { flips: this.flips(), queries, caught, unanswered, isBudgetSpent, isUnsteady };
   }
 
   /** Cache hits count against the budget too, so a warm cache changes no result. */
@@ -86,7 +95,7 @@ class Driver {
       const before = this.confirmed.length;
       for (const [index, trial] of chunk.entries()) {
         const output = defined(outputs[index]);
-        if (trial.met && refusalIn(output)) this.caught++;
+        if (trial.met && refusalIn(output)?.flag) this.caught++;
         Object.assign(trial, goal(output));
         if (trial.met && this.confirmed.length < wanted) trial.met = await this.record(trial, output);
       }
@@ -110,7 +119,7 @@ class Driver {
     return spreadOverWords([...fair.map(({ trial }) => trial), ...nearMisses]);
   }
 
-  /** False if the judge refuses it. */
+  /** False if the judge refuses it, or it came by chance. */
   private async record({ text, edits }: Variant, output: ModelOutput): Promise<boolean> {
     const { model, goal, shrinks, budget, space } = this.run;
     const validity = await space.fairness?.validityOf({ text, edits });
@@ -124,10 +133,19 @@ class Driver {
       const enough = outputs.findIndex((simplerOutput) => goal(simplerOutput).met);
       if (enough >= 0) return this.record(defined(simpler[enough]), defined(outputs[enough]));
     }
+    if (model.isRandom && !(await this.comesAgain(text))) return false;
     const flip = { text, ...predictionOf(model, output), edits, ...(validity !== undefined && { validity }) };
     if (!this.confirmed.some((known) => known.flip.text === text))
       this.confirmed.push({ flip, score: goal(output).score });
     return true;
+  }
+
+  private async comesAgain(text: string): Promise<boolean> {
+    const { model, subject, goal, priority, signal } = this.run;
+    const asking = (asked: string) => askingFor(model, asked, subject, { priority, signal });
+    const outcome = await retried(goal, asking(text), asking(subject.text));
+    this.isUnsteady ||= outcome === 'unsteady';
+    return outcome === 'flip';
   }
 
   private flips(): Flip[] {
@@ -136,12 +154,17 @@ class Driver {
       .map(({ flip }) => flip);
   }
 
-  private predict(variants: Variant[], approximate: boolean): Promise<ModelOutput[]> {
+  private async predict(variants: Query[], approximate: boolean): Promise<ModelOutput[]> {
     const { model, subject, priority, signal } = this.run;
-    return model.predict(
+    const outputs = await model.predict(
       variants.map(({ text }) => text),
       { approximate, subject, priority, signal },
     );
+    variants.forEach(({ text, isProbe }, index) => {
+      const refusal = refusalIn(defined(outputs[index]));
+      if (refusal && !refusal.flag && !isProbe) this.unanswered.set(text, refusal.reason);
+    });
+    return outputs;
   }
 }
 

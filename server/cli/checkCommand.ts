@@ -6,6 +6,8 @@ import { DEFAULT_THRESHOLDS, findingsOf, flagFindingsOf, rangeOf } from '../work
 import { checkRow, Step } from '../workspace/rowCheck';
 import { withModelFlags } from './modelChoice';
 import { falseAlarmOption, readingCommand, referenceOption, seedOption, shareFrom } from './options';
+import { studying } from './promptCommand';
+import { promptFindingsOverview } from './promptReports';
 import { checkReport } from './reports';
 import { AT_ONCE, runOnModel } from './run';
 
@@ -28,7 +30,7 @@ export function addCheckCommand(program: Command, signal: AbortSignal): void {
         file,
         { ...options, isStrict: true },
         signal,
-        async (examiner, { input, registry, compared }) => {
+        async (examiner, { input, registry, source, compared }) => {
           const { document } = input;
           const { model } = examiner;
           const flagger =
@@ -36,6 +38,12 @@ export function addCheckCommand(program: Command, signal: AbortSignal): void {
           return {
             report: checkReport,
             concurrency: AT_ONCE.searching,
+            closing:
+              source.prompt && 'file' in source.prompt
+                ? studying(examiner, source, { ...options, signal }, (study) =>
+                    promptFindingsOverview(examiner, study),
+                  )
+                : undefined,
             async examine(example, scheduling) {
               const check = await checkRow(examiner, example, Step.wording, {
                 typoRate: options.typoRate,

@@ -4,8 +4,10 @@ import { badInput } from '../errors';
 import { validated } from '../json';
 import { TASKS } from '../models/model';
 import { type ModelSettings, settingsSchema } from '../models/settings';
-import { DEMONSTRATION_MODEL } from '../models/source';
+import { addressText, locatePrompt, openPrompt } from '../models/prompts/address';
+import { DEMONSTRATION_MODEL, SMALL_WRITER } from '../models/source';
 import { boundModel, resolveModel } from '../workspace/config';
+import { modelOfPrompt, whyNoModel } from '../workspace/promptBinding';
 import type { Origin } from './input';
 import { commaList, decimal, wholeNumberFrom } from './options';
 
@@ -35,10 +37,14 @@ export function withModelFlags<Args extends unknown[], Options extends Record<st
     .addOption(new Option('--task <task>', 'what its scores mean, if it does not say').choices(TASKS))
     .option(
       '--labels <labels>',
-      "a zero-shot model's labels (default: the file's), or those of unnamed scores",
+      "the labels of a zero-shot model or a prompt (default: the file's), or those of unnamed scores",
       commaList,
     )
     .option('--max-tokens <n>', 'the input length used in production', wholeNumberFrom(1))
+    .optionsGroup('Generative models:')
+    .option('--prompt <prompt>', 'a prompt file, FILE#CONSTANT, or a template with {{variables}}')
+    .option('--max-reply-tokens <n>', "the longest reply (default: the prompt file's)", wholeNumberFrom(1))
+    .option('--temperature <number>', "a chat server's (default: the prompt file's, else 0)", decimal)
     .optionsGroup('What counts as a flip:')
     .option(
       '--threshold <label=score,…>',
@@ -55,7 +61,7 @@ export function withModelFlags<Args extends unknown[], Options extends Record<st
     .option('--to <labels>', 'only flips to these', commaList)
     .option('--tolerance <change>', 'how far a number must move', decimal)
     .optionsGroup('Commands and endpoints:')
-    .option('--approve', 'use the one that flipword.json names')
+    .option('--approve', 'use the one that flipword.json or a prompt file names')
     .option('--header <"name: value">', 'send it with each request', entries('--header', '\n', ':'))
     .option('--max-queries <n>', 'stop before sending more texts than this', wholeNumberFrom(1))
     .option('--dry-run', 'count the calls, and make none')
@@ -67,21 +73,27 @@ Kinds of model:
   fit:FILE             a classifier fitted to that file's labels
   zero-shot            an NLI model, which needs only the labels' names
   "command:PROGRAM"    a program that speaks JSON lines
-  tei:URL, hf:ID, kserve:URL, mlflow:URL, or a plain URL`,
+  tei:URL, hf:ID, kserve:URL, mlflow:URL, or a plain URL
+  openai:NAME[@URL], ollama:NAME[@URL], azure:DEPLOYMENT@URL   a chat server`,
     );
 }
 
 /** `--model`, else the file's binding, else the demonstration model where the command allows it. */
 export function chooseModel(
-  { file, config, binding, columns }: Origin,
+  { file, config, binding, columns, prompt }: Origin,
   flags: ModelFlags,
   mayDemonstrate: boolean,
 ) {
-  const settings = settingsOf(flags);
-  const chosen =
-    flags.model === undefined
-      ? boundModel(config, binding, settings)
-      : resolveModel(config, flags.model, '.', settings);
+  const settings = { ...settingsOf(flags), ...(prompt && { prompt: addressText(prompt) }) };
+  const bound = () =>
+    prompt && 'file' in prompt
+      ? modelOfPrompt(config, binding, prompt, settings)
+      : boundModel(config, binding, settings);
+  const chosen = flags.model === undefined ? bound() : resolveModel(config, flags.model, '.', settings);
+  if (!chosen && prompt)
+    throw badInput(
+      `${whyNoModel(openPrompt(prompt))} Pass --model, such as ${SMALL_WRITER}, or bind it to one in flipword.json.`,
+    );
   if (!chosen && !mayDemonstrate)
     throw badInput('No model is chosen. Pass --model, or bind the file to one in flipword.json.');
   let source = chosen ?? resolveModel(undefined, DEMONSTRATION_MODEL, '.', settings);
@@ -90,10 +102,11 @@ export function chooseModel(
 }
 
 export function settingsOf({ threshold, header, ...flags }: ModelFlags): ModelSettings {
+  const prompt = flags.prompt && addressText(locatePrompt(flags.prompt, '.'));
   const thresholds =
     threshold &&
     Object.fromEntries(Object.entries(threshold).map(([label, score]) => [label, Number(score)]));
-  const given = Object.entries<unknown>({ ...flags, thresholds, headers: header }).filter(
+  const given = Object.entries<unknown>({ ...flags, prompt, thresholds, headers: header }).filter(
     ([name, value]) => name in settingsSchema.shape && value !== undefined,
   );
   return validated(

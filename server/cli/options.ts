@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import { FALSE_ALARM_RATES } from '../analyses/flags/flags';
 
-export const FILE_HELP = 'a data file, such as CSV, JSONL, YAML, Parquet or xlsx';
+export const FILE_HELP = 'a data file, such as CSV, JSONL, YAML, Parquet or xlsx, or a prompt file';
 
 /** A command that prints a result for each row. */
 export function printingCommand(parent: Command, name: string, description: string) {
@@ -21,7 +21,11 @@ export function readingCommand(parent: Command, name: string, description: strin
       .argument('[file]', FILE_HELP)
       .option('--text <text>', 'one text, in place of a file')
       .option('--label <label>', 'the right label for --text')
-      .option('--paired-with <text>', 'the text that comes before --text in a pair'),
+      .option('--paired-with <text>', 'the text that comes before --text in a pair')
+      .option(
+        '--cases <file>',
+        "if FILE is a prompt, the data file with its cases (default: its own, or the binding's)",
+      ),
   );
 }
 

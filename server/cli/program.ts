@@ -21,6 +21,7 @@ import {
   vectorsOption,
   wholeNumberFrom,
 } from './options';
+import { addPromptCommand } from './promptCommand';
 import { attackReport, predictReport, typosReport } from './reports';
 import { printRows } from './rows';
 import { AT_ONCE, runOnModel } from './run';
@@ -104,6 +105,7 @@ export function createProgram(signal: AbortSignal) {
       }),
     );
 
+  addPromptCommand(program, signal);
   addCheckCommand(program, signal);
   addFlagCommands(program, signal);
   addAuditCommands(program, signal);

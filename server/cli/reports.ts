@@ -2,7 +2,9 @@ import type { TypoSensitivity } from '../analyses/typoSensitivity';
 import type { AttackResult } from '../attack/attack';
 import type { Example } from '../documents/dataSet';
 import type { Judgement } from '../language/judge/judge';
+import { describeUnanswered } from '../analyses/prompts/wording';
 import { partnerOf } from '../models/model';
+import type { Prediction } from '../models/prediction';
 import { mean, percent, plural } from '../numbers';
 import { describeEdits, describeKinds } from '../text/edits';
 import { type Span, splitAt } from '../text/spans';
@@ -49,6 +51,7 @@ export const predictReport: Report<Verdict> = {
     return [
       heading(page, printable(describePrediction(verdict)), mistake, excerpt(example.text)),
       ...partnerLines(example, page),
+      ...replyLines(verdict, page),
     ];
   },
   summary(verdicts) {
@@ -70,7 +73,7 @@ export const attackReport: Report<AttackResult> = {
       wrong: yellow(`already wrong, ${labelled(example)}`),
       skipped: dim(
         result.refusal
-          ? `skipped: flagged ${result.refusal.flag} as it is`
+          ? `skipped${result.refusal.flag ? `: flagged ${result.refusal.flag} as it is` : ''}`
           : 'skipped: no word to edit, or no flip would count',
       ),
     }[result.outcome];
@@ -87,7 +90,9 @@ export const attackReport: Report<AttackResult> = {
       ),
       `  ${excerpt(text, result.variants[0]?.edits, red)}`,
       ...partnerLines(example, page),
+      ...replyLines(result, page),
       ...variants,
+      ...(result.unanswered ? [`  ${dim(printable(describeUnanswered(result.unanswered)))}`] : []),
       ...(result.leftOut ? [`  ${dim(describeLeftOut(result.leftOut))}`] : []),
     ];
   },
@@ -139,9 +144,14 @@ export const typosReport: Report<Omit<TypoSensitivity, 'slips'>> = {
     const fragile = result.words.filter(({ flips }) => flips > 0);
     const worst = fragile.toSorted((a, b) => b.flips / b.tried - a.flips / a.tried).slice(0, SHOWN_WORDS);
     const verdict =
-      result.words.length > 0 ? `${percent(result.flipRate)} of slips flip it` : 'no word to edit';
+      result.words.length > 0
+        ? `${percent(result.flipRate)} of slips flip it`
+        : result.refusal
+          ? 'skipped'
+          : 'no word to edit';
     return [
       heading(page, printable(describePrediction(result)), verdict),
+      ...replyLines(result, page),
       `  ${excerpt(text, fragile, page.colours.red)}`,
       ...worst.map(
         ({ start, end, tried, flips }) =>
@@ -154,15 +164,21 @@ export const typosReport: Report<Omit<TypoSensitivity, 'slips'>> = {
 };
 
 export const checkReport: Report<{ findings: Finding[] }> = {
-  lines: ({ findings }, _, { colours, file }) =>
-    findings.map(({ range: { start }, severity, code, message }) => {
-      const paint = severity === 'information' ? colours.cyan : colours.yellow;
-      const place = `${printable(file ?? 'text')}:${start.line + 1}:${start.character + 1}`;
-      return `${place}  ${paint(severity)}  ${printable(message)}  ${colours.dim(code)}`;
-    }),
+  lines: ({ findings }, _, { colours, file = 'text' }) =>
+    findings.map((finding) => findingLine(finding, file, colours)),
   summary: (results) =>
     `${plural(results.flatMap(({ findings }) => findings).length, 'finding')} in ${plural(results.length, 'row')}.`,
 };
+
+export function findingLine(
+  { range: { start }, severity, code, message }: Finding,
+  file: string,
+  colours: Colours,
+): string {
+  const paint = severity === 'information' ? colours.cyan : colours.yellow;
+  const place = `${printable(file)}:${start.line + 1}:${start.character + 1}`;
+  return `${place}  ${paint(severity)}  ${printable(message)}  ${colours.dim(code)}`;
+}
 
 export function heading({ colours, place }: Page, ...parts: string[]): string {
   return [place && colours.dim(printable(place)), ...parts].filter(Boolean).join('  ');
@@ -173,8 +189,14 @@ function partnerLines(example: Example, { colours }: Page): string[] {
   return partner ? [colours.dim(`  ${printable(partner.column)}: ${excerpt(partner.text)}`)] : [];
 }
 
+/** Why a prompt gave no answer, or its reply where that is more than the label. */
+function replyLines({ prediction, reply, refusal }: Prediction, { colours }: Page): string[] {
+  if (refusal) return refusal.flag ? [] : [colours.yellow(`  ${printable(refusal.reason)}`)];
+  return reply === undefined || reply === prediction ? [] : [colours.dim(`  reply: ${excerpt(reply)}`)];
+}
+
 function labelled({ label }: Example): string {
-  return `labelled ${printable(label ?? '')}`;
+  return label === null ? 'by its checks' : `labelled ${printable(label)}`;
 }
 
 /** The start of a text, with `marked` spans painted. */

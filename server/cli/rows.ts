@@ -7,14 +7,15 @@ import { rowsReport } from './reports';
 
 /** Prints a file's rows as it reads them, so that its size does not matter. */
 export async function printRows(
-  file: string | undefined,
+  given: string | undefined,
   options: InputOptions & PrintOptions,
   signal: AbortSignal,
 ): Promise<void> {
-  const origin = originOf(file, options);
+  const origin = originOf(given, options);
+  const { file } = origin;
   async function* parts(): AsyncGenerator<Part> {
     if (file === undefined) {
-      yield await readInput(file, options);
+      yield await readInput(given, options);
       return;
     }
     for await (const dataSet of streamRows(file, origin.columns)) {

@@ -6,6 +6,7 @@ import type { Compared } from '../analyses/flags/comparisons';
 import type { Example } from '../documents/dataSet';
 import { badInput, defined } from '../errors';
 import { Language } from '../language/language';
+import { describeCalls } from '../models/external/chat';
 import { openDryRun } from '../models/external/dryRun';
 import { Priority, type Scheduling } from '../models/model';
 import { type Host, ModelRegistry } from '../models/registry';
@@ -19,11 +20,15 @@ import { comparedFor, type CorpusOptions } from './corpora';
 import { type Input, type InputOptions, readInput } from './input';
 import { chooseModel, type ModelFlags } from './modelChoice';
 import { Printer, type PrintOptions } from './printer';
+import { tellOfPrompt } from './promptReports';
 import type { Overview, Report } from './reports';
 import { downloadWithBar, printable, tell } from './terminal';
 
 /** Enough rows at once to fill batches, with one query each, a dozen or hundreds. */
 export const AT_ONCE = { predicting: 512, searching: 24, sampling: 3 };
+
+/** The calls of a run are estimated from this many of its rows. */
+const ESTIMATED_ROWS = 3;
 
 export interface ModelOptions extends InputOptions, PrintOptions, ModelFlags, CorpusOptions {
   /** The results are a verdict on the user's model, so neither it nor the labels may be guessed. */
@@ -32,10 +37,17 @@ export interface ModelOptions extends InputOptions, PrintOptions, ModelFlags, Co
 
 /** Each result is shown as it comes, or only what follows from all of them. */
 type Showing<Result> =
-  { report: Report<Result> } | { report?: undefined; conclude(results: Result[]): Promise<Overview> };
+  | { report: Report<Result>; conclude?: undefined }
+  | { report?: undefined; conclude?: (results: Result[]) => Promise<Overview> };
+
+/** What is worked out after the rows, and the most queries that it takes. */
+interface Closing {
+  closing?: { queries: number; overview(examples: Example[]): Promise<Overview> };
+}
 
 /** What a command does with each example: one at a time, or with all of them, giving the results in their order. */
 export type Job<Result> = Showing<Result> &
+  Closing &
   (
     | {
         /** Rows in progress at once. Their queries share batches. */
@@ -48,6 +60,7 @@ export type Job<Result> = Showing<Result> &
 export interface Setting {
   input: Input;
   registry: ModelRegistry;
+  source: ModelSource;
   /** Reads the reference. */
   compared: () => Promise<Compared>;
 }
@@ -71,19 +84,32 @@ export async function runOnModel<Result extends object>(
   };
 
   const work = async (registry: ModelRegistry, language: Language) => {
-    const setting = { input, registry, compared: () => comparedFor(registry, input, options, source) };
-    if (options.dryRun) {
-      const unlabelled = examples.slice(0, options.limit).map((example) => ({ ...example, label: null }));
+    const setting = {
+      input,
+      registry,
+      source,
+      compared: () => comparedFor(registry, input, options, source),
+    };
+    const rows = Math.min(examples.length, options.limit ?? Infinity);
+    const costOf = async (count: number) => {
+      const unlabelled = examples.slice(0, count).map((example) => ({ ...example, label: null }));
       const { model, counts } = await openDryRun(source, unlabelled);
       const job = await jobFor(await Examiner.open(model, unlabelled, { ...settings, language }), setting);
       await finished(Readable.from(examined(unlabelled, job, signal)).resume());
-      const rows = unlabelled.length;
+      const inAll = (sampled: number) => Math.round((sampled * rows) / count) + (job.closing?.queries ?? 0);
+      return { queries: inAll(counts.queries), requests: inAll(counts.requests) };
+    };
+    if (options.dryRun) {
+      const counts = await costOf(rows);
       process.stdout.write(
         `${options.json ? JSON.stringify({ rows, ...counts }) : describeDryRun(source, rows, counts)}\n`,
       );
       return;
     }
     if (isDemonstration) tellOfDemonstration(source);
+    if (source.prompt) tellOfPrompt(source.prompt, source);
+    if (source.kind === 'chat')
+      tell(describeCalls(source, (await costOf(Math.min(rows, ESTIMATED_ROWS))).queries));
     const examiner = await Examiner.open(await registry.open(source, examples), examples, {
       ...settings,
       language,
@@ -134,13 +160,16 @@ export async function printResults<Result extends object>(
   );
   const results: Result[] = [];
   try {
-    for await (const { example, result } of examined(printer.take(input), job, signal)) {
+    const examples = printer.take(input);
+    for await (const { example, result } of examined(examples, job, signal)) {
       signal.throwIfAborted();
       if (job.report) await printer.output.write(printer.linesOf(input, example, result));
       if (!job.report || !options.json) results.push(result);
     }
-    if (!job.report) await printer.writeOverview(input.dataSet, await job.conclude(results));
-    else if (results.length > 0) await printer.summarise(input.dataSet, job.report.summary(results));
+    if (job.closing) await printer.writeOverview(input.dataSet, await job.closing.overview(examples));
+    if (job.conclude) await printer.writeOverview(input.dataSet, await job.conclude(results));
+    else if (job.report && results.length > 0)
+      await printer.summarise(input.dataSet, job.report.summary(results));
   } finally {
     printer.output.close();
   }

@@ -1,13 +1,12 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { ColumnChoice } from '../documents/columns';
+import { isDataFile } from '../documents/dataSet';
 import { readTextFile } from '../documents/file';
 import { DEMONSTRATION_MODEL, type ModelSource } from '../models/source';
 import { withBinding } from '../workspace/bind';
 import {
-  bindingOf,
   boundModel,
-  columnsOf,
   type Config,
   examinerOptionsOf,
   findConfig,
@@ -17,6 +16,7 @@ import {
 } from '../workspace/config';
 import type { ExaminerOptions } from '../workspace/examiner';
 import { CONFIG_NAME } from '../workspace/fileNames';
+import { modelAndColumnsOf, promptsIn, type Unsaved } from '../workspace/promptBinding';
 import { type ReferenceFile, referenceFor } from '../workspace/reference';
 import type { BindParams } from './protocol';
 import { fileOf } from './uris';
@@ -27,6 +27,8 @@ export interface Bound {
   options: ExaminerOptions;
   /** The file that rows are compared with. */
   reference?: ReferenceFile;
+  /** Whether it is code, or a plain template, and so has no rows of its own. */
+  isRowless?: boolean;
 }
 
 /** Which model each document goes with. It reads flipword.json afresh each time, so it is never out of date. */
@@ -34,10 +36,12 @@ export class Bindings {
   /** For text that is not in a file, which flipword.json cannot name. */
   private scratchModel?: ModelSource;
 
+  constructor(private readonly unsaved: Unsaved) {}
+
   of(uri: string): Bound {
     const file = fileOf(uri);
     return file
-      ? boundBy(findConfig(path.dirname(file)), file)
+      ? this.boundBy(findConfig(path.dirname(file)), file)
       : { source: this.scratchModel, columns: {}, options: {} };
   }
 
@@ -46,10 +50,16 @@ export class Bindings {
     const file = fileOf(uri);
     const config = file === undefined ? undefined : findConfig(path.dirname(file));
     const isNamedThere = config?.bindings.some(({ model }) => model === name);
-    return (
+    const source =
       (isNamedThere ? boundModel(config, { files: '', model: name }) : undefined) ??
-      resolveModel(config, config ? portablePath(config.file, name) : name, path.dirname(config?.file ?? '.'))
-    );
+      resolveModel(
+        config,
+        config ? portablePath(config.file, name) : name,
+        path.dirname(config?.file ?? '.'),
+      );
+    // It is asked the same prompt as the document's own model.
+    const { prompt } = this.of(uri).source ?? {};
+    return { ...(prompt && { prompt }), ...source };
   }
 
   namedModels(uri: string): string[] {
@@ -69,7 +79,7 @@ export class Bindings {
       const { source } = this.of(uri);
       return {
         model: source?.name,
-        origin: source?.kind === 'endpoint' ? new URL(source.url).origin : undefined,
+        origin: source && 'url' in source ? new URL(source.url).origin : undefined,
       };
     } catch {
       return {};
@@ -106,20 +116,19 @@ export class Bindings {
     // Read again afterwards, since the user may edit it while a model downloads.
     const changed = () =>
       withBinding(existsSync(configFile) ? readTextFile(configFile) : '', configFile, file, portable);
-    await tryOut(boundBy(parseConfig(changed(), configFile), file));
+    await tryOut(this.boundBy(parseConfig(changed(), configFile), file));
     writeFileSync(configFile, changed());
   }
-}
 
-function boundBy(config: Config | undefined, file: string): Bound {
-  const binding = bindingOf(config, file);
-  const source = boundModel(config, binding);
-  return {
-    source,
-    columns: columnsOf(binding),
-    options: examinerOptionsOf(config, binding),
-    reference: referenceFor({ file, config, binding }, source),
-  };
+  private boundBy(config: Config | undefined, file: string): Bound {
+    const { binding, source, columns } = modelAndColumnsOf(config, file, {}, this.unsaved);
+    return {
+      ...{ source, columns },
+      options: examinerOptionsOf(config, binding),
+      reference: referenceFor({ file, config, binding }, source),
+      isRowless: !isDataFile(file) || (/\.txt$/i.test(file) && promptsIn(config, file).length > 0),
+    };
+  }
 }
 
 /** A path inside the project is written relative to it, so that the binding works in every clone. */

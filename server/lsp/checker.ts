@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type FlagName, raisedIn } from '../analyses/flags/flags';
 import { chunked } from '../collections';
 import { NoText } from '../documents/columns';
+import { isPromptFile } from '../documents/prompts/promptFile';
 import { FlipwordError, messageOf } from '../errors';
 import { Priority, type Scheduling } from '../models/model';
 import { plural } from '../numbers';
@@ -11,6 +12,7 @@ import { checkRows, inTurn } from './checkRows';
 import { Corpora } from './corpora';
 import type { DataFile } from './dataFile';
 import { FlagGroup, RowFlagger } from './flagRows';
+import { PromptChecker } from './promptChecker';
 import type { Obstacle } from './protocol';
 import { Publisher } from './publisher';
 import { RowResults } from './rowResults';
@@ -39,6 +41,7 @@ export class Checker {
   readonly publisher: Publisher;
   readonly corpora: Corpora;
   readonly flagger: RowFlagger;
+  readonly prompts: PromptChecker;
   isBusy = false;
   isScanning = false;
   obstacle?: Obstacle;
@@ -54,6 +57,9 @@ export class Checker {
     this.publisher = new Publisher(this, services);
     this.corpora = new Corpora(file.live.uri, services, file);
     this.flagger = new RowFlagger(this.results, this.corpora, services.registry);
+    this.prompts = new PromptChecker(file, services, () => {
+      this.publisher.soon(PUBLISH_MS.slow);
+    });
   }
 
   /** After an edit or a scroll. */
@@ -103,7 +109,8 @@ export class Checker {
     if (!isPassing) this.results.basis = undefined;
     // A broken flipword.json is no concern of the project's other JSON and YAML files.
     const isConcerned =
-      !(error instanceof NoText) && (this.isBound || this.file.readableWith({})?.isRecognised);
+      !(error instanceof NoText) &&
+      (this.isBound || isPromptFile(this.file.live.uri) || this.file.readableWith({})?.isRecognised);
     const message = isConcerned ? messageOf(error) : undefined;
     if (message && message !== this.error) this.services.log.warn(`${this.file.live.uri}: ${message}`);
     this.error = message;
@@ -117,9 +124,8 @@ export class Checker {
     if (Date.now() < this.retryAt) return;
     const snapshot = await this.prepare(signal);
     this.error = undefined;
-    if (!snapshot) return;
     await sleep(Math.max(0, debounced - performance.now()), undefined, { signal });
-    await this.check(snapshot, signal);
+    await Promise.all([snapshot && this.check(snapshot, signal), this.prompts.check(signal)]);
   }
 
   /** Opens the model, if it may. Undefined if there is nothing to check. */

@@ -8,6 +8,7 @@ import { ANSWER_CODES, type AnswerCode, type RowCode } from '../workspace/codes'
 import { describePrediction } from '../workspace/findings';
 import type { Checker } from './checker';
 import type { DataFile } from './dataFile';
+import { promptLensesOf } from './promptViews';
 import { Commands, plainTitle, REMEDIES } from './protocol';
 import type { RowResult } from './rowResults';
 import type { Services } from './services';
@@ -38,11 +39,14 @@ export function codeLensesOf(checker: Checker, { background, settings }: Service
     command: { title, command, arguments: [file.live.uri, ...rest] },
   });
   const top = Range.create(0, 0, 0, 0);
+  const prompts = promptLensesOf(checker);
   if (!source) {
     const isData = snapshot.outline.isRecognised && holdsProse(snapshot.pieces[0]?.dataSet.examples ?? []);
-    return isData ? [lens(top, 'Flipword: choose a model', Commands.chooseModel)] : [];
+    return isData || prompts.length > 0
+      ? [lens(top, 'Flipword: choose a model', Commands.chooseModel), ...prompts]
+      : [];
   }
-  if (snapshot.rowCount === 0) return [];
+  if (snapshot.rowCount + prompts.length === 0) return [];
 
   const obstacle = background.obstacleTo(source, checker.isScanning);
   const { firstLine, lastLine } = file.viewport;
@@ -59,6 +63,7 @@ export function codeLensesOf(checker: Checker, { background, settings }: Service
       ? [lens(top, 'Find rewordings too…', Commands.downloadWordingModels)]
       : []),
     lens(top, `Model: ${plainTitle(source.name)}`, Commands.chooseModel),
+    ...prompts,
     ...aloneOnTheirLines(file, file.rowsOn(snapshot, around).slice(0, MAX_LENSED_ROWS)).flatMap((row) => {
       const start = file.live.positionAt(spanOf(row).start);
       const range = { start, end: start };
@@ -93,7 +98,8 @@ function summaryOf({ publisher, flagger }: Checker, { rowCount }: Snapshot): str
 function verdictOf({ label }: Example, { check, findings }: RowResult): string {
   const { verdict, slips, flips, isComplete } = check;
   const answer = plainTitle(describePrediction(verdict));
-  if (verdict.correct === false) return `⚠ ${answer}, but labelled ${plainTitle(label ?? '')}`;
+  if (verdict.correct === false)
+    return `⚠ ${answer}${label === null ? '' : `, but labelled ${plainTitle(label)}`}`;
   const has = (code: RowCode) => findings.some((finding) => finding.code === code);
   const weaknesses = [
     has('wording-flip') && 'a rewording flips it',

@@ -20,7 +20,9 @@ const FIRST_SCREEN: Lines = { firstLine: 0, lastLine: 50 };
 /** A file that takes longer to read is not read again until the typing has paused for twice that time. */
 const SLOW_READING_MS = 50;
 
-/** A data file that is open in the editor. */
+const NO_ROWS = readPieces('', 'empty.txt', {});
+
+/** A file with rows or prompts that is open in the editor. */
 export class DataFile {
   viewport = FIRST_SCREEN;
   /** Where the latest edit was. */
@@ -67,11 +69,11 @@ export class DataFile {
     const isCurrent = latest?.version === live.version;
     if (latest && isCurrent && isSame((whole) => whole)) return latest;
 
-    let reading = isSame(({ columns }) => columns) ? latest?.reading : undefined;
+    let reading = isSame(({ columns, isRowless }) => [columns, isRowless]) ? latest?.reading : undefined;
     if (!reading || !isCurrent) {
       const started = performance.now();
       try {
-        reading = readPieces(live.getText(), this.name, bound.columns, reading);
+        reading = bound.isRowless ? NO_ROWS : readPieces(live.getText(), this.name, bound.columns, reading);
       } finally {
         this.readingMs = reading?.layout ? 0 : performance.now() - started;
       }

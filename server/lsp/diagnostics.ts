@@ -87,7 +87,7 @@ const manual = lazy(() => {
 });
 
 /** The link is to the manual that came with this version, so following it needs no network. */
-function diagnosticOf({ severity, ...finding }: Finding): Diagnostic {
+export function diagnosticOf({ severity, ...finding }: Finding): Diagnostic {
   const { uri, lines } = manual();
   const href = uri.with({ fragment: `L${lines.indexOf(`## ${finding.code}`) + 1}` }).toString();
   return { ...finding, severity: LEVELS[severity], source: SOURCE, codeDescription: { href } };

@@ -1,8 +1,11 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { URI } from 'vscode-uri';
 import type { RowFlag } from '../analyses/flags/flags';
 import type { Change } from '../documents/cells';
 import type { DataSet, Example } from '../documents/dataSet';
+import { rewritePrompt } from '../documents/prompts/rewrite';
 import { replaceLabel } from '../documents/relabel';
 import { insertRow, replaceText } from '../documents/writeBack';
 import { badInput } from '../errors';
@@ -78,6 +81,12 @@ function readsAs(row: Example, text: string, example: Example): boolean {
   return isDeepStrictEqual(inputOf(row.text, row), inputOf(text, example));
 }
 
+/** What a prompt needs of a case besides its text. */
+function promptCaseOf({ field, fields, values, checks }: FixOrigin['example']): Partial<SavedCase> {
+  const others = Object.entries({ ...values, ...fields }).filter(([name]) => name !== field);
+  return { variable: field, values: others.length > 0 ? Object.fromEntries(others) : undefined, checks };
+}
+
 /** Carries out the quick fixes, which are also the panel's buttons. */
 export function handleFixes(services: Services): void {
   const { connection, checkers } = services;
@@ -115,12 +124,30 @@ export function handleFixes(services: Services): void {
     );
     if (!same) throw badInput(STALE);
     const { row, span, record } = same;
-    const change = changeOf(dataSet, { ...origin.example, row, span, record });
+    return applied(live, changeOf(dataSet, { ...origin.example, row, span, record }), message);
+  };
+
+  const reword = ({ uri, example }: FixOrigin, edits: Edit[]) => {
+    const bound = checkers
+      .get(uri)
+      ?.prompts.all()
+      .find(({ prompt }) => prompt.text === example.text);
+    if (!bound) throw badInput('That prompt has changed since this was found, so nothing was done.');
+    const { file, source } = bound.prompt.written;
+    const open = services.documents.all().find((document) => fileOf(document.uri) === file);
+    if (open && open.getText() !== source) throw badInput(`Save ${path.basename(file)} first.`);
+    const document = open ?? TextDocument.create(URI.file(file).toString(), '', 0, source);
+    return applied(document, rewritePrompt(bound.prompt, edits), 'Reworded the prompt.');
+  };
+
+  const applied = async (live: TextDocument, change: Change, message: string): Promise<FixResult> => {
     const textEdit = { range: rangeOf(live, change), newText: change.replacement };
     const { applied } = await connection.workspace.applyEdit({
       label: message,
       edit: {
-        documentChanges: [{ textDocument: { uri: live.uri, version: live.version }, edits: [textEdit] }],
+        documentChanges: [
+          { textDocument: { uri: live.uri, version: live.version || null }, edits: [textEdit] },
+        ],
       },
     });
     if (!applied) throw badInput('The file changed meanwhile, or is read-only, so nothing was done.');
@@ -142,6 +169,7 @@ export function handleFixes(services: Services): void {
 
   const fix = ({ origin, fix }: FixParams): FixResult | Promise<FixResult> => {
     if (fix.kind === 'addRow') return addRow(origin, fix.edits);
+    if (fix.kind === 'reword') return reword(origin, fix.edits);
     if (fix.kind === 'mend')
       return changeRow(origin, 'Changed the text.', (dataSet, row) => replaceText(dataSet, row, fix));
     if (fix.kind === 'relabel')
@@ -168,6 +196,7 @@ export function handleFixes(services: Services): void {
           file: pathFrom(config.file, file),
           original: original === fix.text ? undefined : original,
           ...(example.pair && (example.pair[0] === example.field ? { after: second } : { before: first })),
+          ...(checkers.get(origin.uri)?.file.bound().source?.prompt && promptCaseOf(example)),
           knownFailure: true,
         };
         return edits.add(

@@ -1,24 +1,30 @@
 import { once } from 'node:events';
+import type { NotificationType } from 'vscode-languageserver/node';
 import { URI, Utils } from 'vscode-uri';
+import { budgetOf } from '../analyses/prompts/study';
 import { textAt } from '../documents/code/textAt';
 import { type Example, looseExample } from '../documents/dataSet';
 import { viewedFormat } from '../documents/reader';
 import { badInput } from '../errors';
 import { Priority } from '../models/model';
 import { predict } from '../models/prediction';
+import { addressText } from '../models/prompts/address';
 import { isExternal, type ModelSource } from '../models/source';
 import { Examiner } from '../workspace/examiner';
 import { withTopScores } from '../workspace/rowCheck';
 import { subjectKey } from '../models/storedResults';
 import { Corpora } from './corpora';
 import { originOf } from './fixes';
-import { attackForPanel } from './panelAttack';
+import { attackForPanel, CALLS_OF_AN_ATTACK } from './panelAttack';
+import { agreesTo, studyForPanel } from './panelPrompt';
+import { promptOriginOf } from './promptViews';
 import {
   type AttackParams,
   AttackRequest,
   type FixOrigin,
   PanelNotification,
   type Place,
+  PromptNotification,
   ScoreRequest,
   StopNotification,
 } from './protocol';
@@ -36,7 +42,8 @@ interface Shown {
 export function handlePanel(services: Services): void {
   const { connection, checkers, bindings, registry, language, background } = services;
   const attackedIn = new Set<string>();
-  let current: (Shown & { key?: string; sources: ModelSource[]; attack: AbortController }) | undefined;
+  let current:
+    (Shown & { key?: string; sources: ModelSource[]; prompt?: string; attack: AbortController }) | undefined;
 
   /** The rows give a model its labels. A file that cannot be read as rows still has selections. */
   const examinerOf = async (uri: string, source: ModelSource, isBound: boolean) => {
@@ -48,7 +55,65 @@ export function handlePanel(services: Services): void {
     return file.examinerFor(model, snapshot);
   };
 
-  const attack = async ({ subject, isFollowing, compareWith, ...choices }: AttackParams) => {
+  /** The panel shows one thing, so a new run silences the last. */
+  const start = (next: Omit<NonNullable<typeof current>, 'attack'>) => {
+    const last = current;
+    const run = new AbortController();
+    current = { ...next, attack: run };
+    last?.attack.abort();
+    const sending =
+      <State>(type: NotificationType<State>) =>
+      (state: State) => {
+        if (current?.attack === run) void connection.sendNotification<State>(type, state as never);
+      };
+    // A stopped run may still be waiting for its model.
+    const ended = async (work: Promise<void>) => {
+      background.giveWayTo(Promise.race([work, once(run.signal, 'abort')]));
+      await work;
+    };
+    return { signal: run.signal, sending, ended };
+  };
+
+  /** The prompt at the cursor, or the one that is shown. */
+  const promptMeant = (subject: AttackParams['subject']) => {
+    const place = subject && 'uri' in subject ? subject : undefined;
+    const checker = checkers.get(place?.uri ?? current?.origin.uri ?? '');
+    const bound = place
+      ? checker?.prompts.at(checker.file.spanOf(place.range))
+      : checker?.prompts.readable().find((each) => addressText(each.place) === current?.prompt);
+    return checker && bound && { checker, bound };
+  };
+
+  const study = async (
+    { checker, bound }: NonNullable<ReturnType<typeof promptMeant>>,
+    { isFollowing, download }: AttackParams,
+  ) => {
+    const { source, prompt, options } = bound;
+    if (!source) return 'needsModel';
+    const key = JSON.stringify([prompt.text, source, options]);
+    if (isFollowing && (key === current?.key || isExternal(source))) return 'ended';
+    const obstacle = isFollowing && background.obstacleTo(source);
+    if (obstacle) return obstacle;
+    if (!(await agreesTo(services, source, budgetOf({ isRandom: true })))) return 'ended';
+    const origin = promptOriginOf(checker.file.live.uri, bound);
+    const { signal, sending, ended } = start({
+      place: '',
+      origin,
+      key,
+      sources: [],
+      prompt: addressText(bound.place),
+    });
+    await ended(
+      studyForPanel(services, checker, bound, { download, signal, show: sending(PromptNotification) }),
+    );
+    services.refresh();
+    return 'ended';
+  };
+
+  const attack = async (params: AttackParams) => {
+    const { subject, isFollowing, compareWith, ...choices } = params;
+    const prompt = promptMeant(subject);
+    if (prompt) return study(prompt, params);
     const shown =
       subject && 'uri' in subject ? shownAt(services, subject) : rewritten(current, subject?.text);
     const { origin } = shown;
@@ -63,18 +128,21 @@ export function handlePanel(services: Services): void {
     const isOffLimits = (model: ModelSource) =>
       origin.row === undefined && (isExternal(model) || !attackedIn.has(document));
     if (isFollowing) {
-      if (isOffLimits(source)) return 'ended';
+      if (isOffLimits(source) || source.kind === 'chat') return 'ended';
       if (key === current?.key) return 'ended';
       const obstacle = background.obstacleTo(source);
       if (obstacle) return obstacle;
-    } else attackedIn.add(document);
+    } else {
+      if (!(await agreesTo(services, source, CALLS_OF_AN_ATTACK))) return 'ended';
+      attackedIn.add(document);
+    }
 
-    // The panel shows one attack, so a new one silences the last.
-    const last = current;
-    const run = new AbortController();
     const mayCompare = second && !(isFollowing && (isOffLimits(second) || background.obstacleTo(second)));
-    current = { ...shown, key, sources: [source, ...(mayCompare ? [second] : [])], attack: run };
-    last?.attack.abort();
+    const { signal, sending, ended } = start({
+      ...shown,
+      key,
+      sources: [source, ...(mayCompare ? [second] : [])],
+    });
     const checker = checkers.get(uri);
     const attacking = attackForPanel({
       ...{ ...choices, registry, language, example },
@@ -99,14 +167,10 @@ export function handlePanel(services: Services): void {
             ? examinerOf(uri, second, false)
             : Promise.reject(badInput('It is used only when you ask. Choose Again.')),
       },
-      show: (state) => {
-        if (current?.attack === run) void connection.sendNotification(PanelNotification, state);
-      },
-      signal: run.signal,
+      show: sending(PanelNotification),
+      signal,
     });
-    // A stopped attack may still be waiting for its model.
-    background.giveWayTo(Promise.race([attacking, once(run.signal, 'abort')]));
-    await attacking;
+    await ended(attacking);
     if (choices.download) services.refresh();
     return 'ended';
   };

@@ -13,6 +13,10 @@ import { comparedIn, downloadFlagModels, type FlagRequest, flagsForPanel } from 
 import type { Comparison, HelperDownload, PanelChoices, PanelState } from './panelState';
 
 const VARIANTS_SHOWN = 8;
+/** A chat server is asked less, since each call costs. */
+const PAID = { variants: 4, budget: 150, slips: 40 };
+/** Those, and about what word importance, the flags and the repeats take. */
+export const CALLS_OF_AN_ATTACK = PAID.budget + PAID.slips + 110;
 
 export interface PanelAttack extends Omit<PanelChoices, 'compareWith'>, FlagRequest {
   language: Language;
@@ -85,15 +89,19 @@ export async function attackForPanel(request: PanelAttack): Promise<void> {
     if (request.download === 'downloadFlagModels') await downloadFlagModels(registry);
     const { attacked = examiner, notice } = isEvading ? await guarded(examiner, request) : {};
     if (notice) update({ notices: [...state.notices, notice] });
-    const { outcome, queries, caught, refusal, variants, leftOut } = await attacked.attack(example, {
-      ...{ ...urgent, recipe, target, variants: VARIANTS_SHOWN },
-      language: language.isOnDisk() ? language : undefined,
-      onFlips: (flips) => {
-        update({ variants: flips.map(withTopScores) });
+    const { outcome, queries, caught, refusal, unanswered, variants, leftOut } = await attacked.attack(
+      example,
+      {
+        ...{ ...urgent, recipe, target, variants: VARIANTS_SHOWN },
+        ...(model.isRandom && { variants: PAID.variants, budget: PAID.budget }),
+        language: language.isOnDisk() ? language : undefined,
+        onFlips: (flips) => {
+          update({ variants: flips.map(withTopScores) });
+        },
       },
-    });
+    );
     update({
-      result: { outcome, queries, caught, refusal },
+      result: { outcome, queries, caught, refusal, unanswered },
       variants: variants.map(withTopScores),
       leftOut: leftOut && {
         message: describeLeftOut(leftOut),
@@ -113,7 +121,10 @@ export async function attackForPanel(request: PanelAttack): Promise<void> {
     flagging.catch(() => undefined);
     const importance = await examiner.importance(example, urgent);
     update({ importance: importance.map((part) => ({ ...part, without: withTopScores(part.without) })) });
-    const { slips, ...sensitivity } = await examiner.typos(example, urgent);
+    const { slips, ...sensitivity } = await examiner.typos(example, {
+      ...urgent,
+      ...(model.isRandom && { sample: PAID.slips }),
+    });
     update({
       sensitivity: { ...sensitivity, slips: { ...slips, flipped: slips.flipped.map(withTopScores) } },
     });

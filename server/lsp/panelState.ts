@@ -1,5 +1,6 @@
 import type { Neighbour } from '../analyses/corpus/neighbours';
 import type { FlagName, RowFlag } from '../analyses/flags/flags';
+import type { PromptStudy } from '../analyses/prompts/study';
 import type { TypoSensitivity } from '../analyses/typoSensitivity';
 import type { Importance } from '../analyses/wordImportance';
 import type { AttackResult } from '../attack/attack';
@@ -61,7 +62,7 @@ export interface PanelState {
   variants: Flip[];
   searchPrecision?: string;
   verdict?: Verdict;
-  result?: Pick<AttackResult, 'outcome' | 'queries' | 'caught' | 'refusal'>;
+  result?: Pick<AttackResult, 'outcome' | 'queries' | 'caught' | 'refusal' | 'unanswered'>;
   /** The kinds of edit that were not tried, in words. */
   leftOut?: { message: string; needsDownload: boolean };
   sensitivity?: TypoSensitivity;
@@ -73,9 +74,18 @@ export interface PanelState {
   error?: string;
 }
 
-/** What the extension sends the page. */
+/** All that the panel shows of a prompt. */
+export interface PromptState extends Pick<PanelState, 'status' | 'place' | 'origin' | 'model' | 'error'> {
+  /** The name of the file with its cases, if that is another. */
+  casesFile?: string;
+  study?: PromptStudy;
+  needsWordingModels: boolean;
+}
+
+/** What the extension sends the page: an attack or a prompt. */
 export interface PanelView {
   attack?: PanelState;
+  prompt?: PromptState;
   isPinned: boolean;
   /** Why the cursor's row is not the one shown. */
   obstacle?: Obstacle;

@@ -14,7 +14,7 @@ import type { Span } from '../text/spans';
 import type { BindingChanges } from '../workspace/bind';
 import type { Ignored } from '../workspace/configSchema';
 import type { LabelChoices } from '../workspace/labelCheck';
-import type { HelperDownload, PanelChoices, PanelState } from './panelState';
+import type { HelperDownload, PanelChoices, PanelState, PromptState } from './panelState';
 import type { ReportState } from './reportState';
 
 export const Commands = {
@@ -111,6 +111,7 @@ export const AttackRequest = new RequestType<AttackParams, 'ended' | 'needsModel
   'flipword/attack',
 );
 export const PanelNotification = new NotificationType<PanelState>('flipword/panel');
+export const PromptNotification = new NotificationType<PromptState>('flipword/prompt');
 /** With `isEdit`, following the cursor starts it again, even on the same text. */
 export const StopNotification = new NotificationType<{ isEdit?: boolean }>('flipword/stop');
 /** What the panel's models say of a text, in place of the one it shows. */
@@ -126,12 +127,13 @@ export interface FixOrigin {
 export type Fix =
   | { kind: 'addRow'; edits: Edit[] }
   | { kind: 'mend'; edits: Edit[] }
+  | { kind: 'reword'; edits: Edit[] }
   | { kind: 'relabel'; label: string }
   | { kind: 'saveCase'; text: string; expected: string }
   | { kind: 'notSame'; edit: Edit }
   | { kind: 'ignore' | 'heed'; entry: Ignored };
 /** The fixes that change the data file, where the editor's own Undo reaches them. */
-export const ROW_FIXES: readonly Fix['kind'][] = ['addRow', 'mend', 'relabel'];
+export const ROW_FIXES: readonly Fix['kind'][] = ['addRow', 'mend', 'reword', 'relabel'];
 export interface Remedy {
   title: string;
   fix: Fix;
@@ -157,6 +159,8 @@ export interface FileSetUp {
   model?: string;
   /** Where its text is sent, if that model is an endpoint. */
   origin?: string;
+  /** If the file's rows are put to a prompt, a small model that writes. */
+  writer?: string;
   /** The `fit:` model of the file's own rows, if it has labels. */
   ownFit?: string;
   /** Empty if the file is not a data set. */
@@ -197,6 +201,12 @@ export interface InitializationOptions {
 }
 /** Server to client. Null if the user declines. */
 export const ApprovalRequest = new RequestType<Proposal, Approval | null, void>('flipword/approval');
+/** Server to client: a question that must be answered before the work goes on. */
+export const ConfirmRequest = new RequestType<
+  { question: string; detail: string; yes: string },
+  boolean,
+  void
+>('flipword/confirm');
 /** Asks the user again about a file's model, whatever they said before. */
 export const ReapproveRequest = new RequestType<{ uri: string }, null, void>('flipword/reapprove');
 export const ForgetApprovalsNotification = new NotificationType0('flipword/forgetApprovals');

@@ -2,6 +2,7 @@ import type { Diagnostic } from 'vscode-languageserver/node';
 import type { RowCode } from '../workspace/codes';
 import type { Checker } from './checker';
 import { diagnosticsOf, fileNote, type Found } from './diagnostics';
+import { promptDiagnosticsOf } from './promptViews';
 import { type FileStatus, StatusNotification } from './protocol';
 import type { Services } from './services';
 import type { Snapshot } from './snapshot';
@@ -47,6 +48,7 @@ export class Publisher {
     const { labels } = results.basis?.examiner ?? {};
     this.send([
       ...(trouble === undefined ? [] : [fileNote('cannot-check', trouble)]),
+      ...promptDiagnosticsOf(this.checker, this.services.settings.diagnostics),
       ...(snapshot ? diagnosticsOf(file, snapshot, found, labels, this.services.settings.diagnostics) : []),
     ]);
     const status: FileStatus = {

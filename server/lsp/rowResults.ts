@@ -2,7 +2,7 @@ import type { Flags } from '../analyses/flags/flags';
 import type { Flip } from '../attack/driver';
 import type { Example } from '../documents/dataSet';
 import type { Language } from '../language/language';
-import { REMEMBERED_MS } from '../models/external/externalModel';
+import { REMEMBERED_MS } from '../models/external/metering';
 import type { Scheduling } from '../models/model';
 import type { ModelSource } from '../models/source';
 import { makesOneOf, type Swap } from '../text/swaps';

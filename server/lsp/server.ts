@@ -6,8 +6,8 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI, Utils } from 'vscode-uri';
-import { isDataFile } from '../documents/dataSet';
 import { countOf } from '../documents/lines';
+import { filesOf } from '../models/source';
 import { CASES_NAME, CONFIG_NAME } from '../workspace/fileNames';
 import { handleCases } from './cases';
 import { Checker } from './checker';
@@ -17,6 +17,7 @@ import { DataFile, type Lines } from './dataFile';
 import { handleFixes } from './fixes';
 import { hoverAt } from './hover';
 import { handlePanel } from './panel';
+import { promptActionsAt } from './promptViews';
 import * as protocol from './protocol';
 import { handleReport } from './report';
 import { Services } from './services';
@@ -71,14 +72,18 @@ export function serve(connection: Connection): void {
 
   documents.onDidOpen(({ document }) => {
     const name = Utils.basename(URI.parse(document.uri));
-    if (isDataFile(name) && name !== CONFIG_NAME && name !== CASES_NAME)
+    if (name !== CONFIG_NAME && name !== CASES_NAME)
       checkers.set(document.uri, new Checker(new DataFile(document, services.bindings), services));
   });
-  /** A fit follows the text of the file that it is fitted to, and flags that of the reference. */
+  /** A file's results also follow the files of its model, its reference and its prompts. */
   const changed = (uri: string) => {
     for (const [own, checker] of checkers) {
       const source = checker.results.basis?.source;
-      const sources = [source?.kind === 'fit' && source.file, checker.results.basis?.reference];
+      const sources = [
+        ...(source ? filesOf(source) : []),
+        checker.results.basis?.reference,
+        ...checker.prompts.files,
+      ];
       if (own === uri || sources.includes(fileOf(uri) ?? uri)) checker.follow();
     }
   };
@@ -116,7 +121,10 @@ export function serve(connection: Connection): void {
     viewOf(textDocument.uri, (checker) => hoverAt(checker, position)),
   );
   connection.onCodeAction((params) =>
-    viewOf(params.textDocument.uri, (checker) => codeActionsAt(checker, params)),
+    viewOf(params.textDocument.uri, (checker) => [
+      ...promptActionsAt(checker, params),
+      ...codeActionsAt(checker, params),
+    ]),
   );
   for (const handle of [handleSetUp, handlePanel, handleFixes, handleReport, handleCases]) handle(services);
 

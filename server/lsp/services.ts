@@ -22,7 +22,7 @@ import { settingsSchema } from './settings';
 export class Services {
   /** Of the open data files, by URI. */
   readonly checkers = new Map<string, Checker>();
-  readonly bindings = new Bindings();
+  readonly bindings = new Bindings(this.openText.bind(this));
   readonly references = new References(this);
   readonly approvals: Approvals;
   readonly registry: ModelRegistry;

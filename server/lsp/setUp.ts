@@ -2,7 +2,7 @@ import path from 'node:path';
 import { readDataSet, readSource } from '../documents/file';
 import { isCancellation } from '../errors';
 import { proposalOf } from '../models/external/approval';
-import { DEMONSTRATION_MODEL, isExternal } from '../models/source';
+import { DEMONSTRATION_MODEL, isExternal, SMALL_WRITER } from '../models/source';
 import type { Bound } from './bindings';
 import * as protocol from './protocol';
 import { answering } from './requests';
@@ -33,6 +33,7 @@ export function handleSetUp(services: Services): void {
         named: bindings.namedModels(uri),
         demonstration: DEMONSTRATION_MODEL,
         ...bindings.modelFacts(uri),
+        ...(checkers.get(uri)?.prompts.readable().length && { writer: SMALL_WRITER }),
         ...(labelColumn !== undefined && { ownFit: `fit:${fileOf(uri) ?? ''}` }),
         // Any file with columns has a first, whatever is wrong with its binding.
         columns: columns ?? fileAt(uri)?.readableWith({ textColumn: '1' })?.columns ?? [],

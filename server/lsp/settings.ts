@@ -1,6 +1,6 @@
 import { z } from 'zod/mini';
 import { IDLE_MINUTES } from '../runtime/inferenceProcess';
-import { DEFAULT_SEVERITIES, ROW_CODES, SEVERITIES } from '../workspace/codes';
+import { DEFAULT_SEVERITIES, PROMPT_CODES, ROW_CODES, SEVERITIES } from '../workspace/codes';
 import { DEFAULT_THRESHOLDS } from '../workspace/findings';
 
 const { typoRate, rewordingValidity } = DEFAULT_THRESHOLDS;
@@ -19,7 +19,10 @@ export const settingsSchema = group({
     maxPerFile: number(100, 1),
     severity: group(
       Object.fromEntries(
-        ROW_CODES.map((code) => [code, z.catch(z.enum([...SEVERITIES, 'off']), DEFAULT_SEVERITIES[code])]),
+        [...ROW_CODES, ...PROMPT_CODES].map((code) => [
+          code,
+          z.catch(z.enum([...SEVERITIES, 'off']), DEFAULT_SEVERITIES[code]),
+        ]),
       ),
     ),
   }),

@@ -7,6 +7,8 @@ export const ABSTAIN = 'abstain';
 /** The answers of a prompt whose reply has no label, but has checks to pass. */
 export const PASSES = 'passes its checks';
 export const FAILS = 'fails a check';
+/** For a reply that is empty, declines, or names no label. */
+export const NO_ANSWER = 'no answer';
 /** The ways in which a number can move. */
 export const MOVES = { lower: -1, higher: 1 };
 

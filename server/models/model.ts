@@ -3,6 +3,7 @@ import { logSumExp } from '../numbers';
 import type { Problem } from '../runtime/checkpoint/config';
 import type { Check } from '../text/checks';
 import type { Span } from '../text/spans';
+import type { Prompted } from './prompts/promptModel';
 
 export const TASKS = ['single-label', 'multi-label', 'regression'] as const satisfies Problem[];
 export type ClassifierTask = (typeof TASKS)[number];
@@ -98,6 +99,8 @@ export interface Model {
   readonly deterministic: boolean;
   /** Whether it may give another answer when it is asked again. */
   readonly isRandom?: boolean;
+  /** Present where it is a generative model under a prompt. */
+  readonly prompted?: Prompted;
   /** The number format behind approximate queries, if it has such a form. */
   readonly searchPrecision?: string;
   predict(texts: readonly string[], options?: QueryOptions): Promise<ModelOutput[]>;

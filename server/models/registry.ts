@@ -10,15 +10,22 @@ import { openClassifier } from './classifier';
 import { withDecision } from './decision';
 import { type Proposal, proposalOf } from './external/approval';
 import { commandTransport } from './external/command';
-import { endpointTransport, type KeyLookup } from './external/endpoint';
+import { openChat } from './external/chat';
+import { connect, type KeyLookup } from './external/connection';
+import { endpointTransport } from './external/endpoint';
 import { openExternalModel } from './external/externalModel';
+import type { Meter } from './external/metering';
 import { findLabel, labelledRows } from './labelNames';
 import { localModel } from './localModel';
 import { MASKED_REPOSITORY, MaskedModel } from './maskedModel';
 import type { Model } from './model';
 import { OpenModels } from './openModels';
+import { openPrompt } from './prompts/address';
+import { openPromptModel } from './prompts/promptModel';
 import { openSentenceModel, SENTENCE_REPOSITORY, type SentenceModel } from './sentenceModel';
 import {
+  cannotWrite,
+  type ChatSource,
   type CheckpointSource,
   type ExternalSource,
   filesOf,
@@ -26,6 +33,7 @@ import {
   isExternal,
   type ModelSource,
 } from './source';
+import type { Writer } from './writer';
 import { zeroShotModel } from './zeroShot';
 
 const MASKED = [{ repository: MASKED_REPOSITORY }, MASKED_REPOSITORY.id, 'fill'] as const;
@@ -54,7 +62,7 @@ export class ModelRegistry {
   private readonly checkpoints: CheckpointStore;
   private readonly opened = new OpenModels();
   /** How many texts each command and endpoint has been sent, however often it was opened. */
-  private readonly meters = new Map<string, { sent: number }>();
+  private readonly meters = new Map<string, Meter>();
   private readonly idleMs = () => (this.host.idleMinutes?.() ?? IDLE_MINUTES) * 60_000;
   private sentences?: SentenceModel;
   private masked?: MaskedModel;
@@ -91,12 +99,26 @@ export class ModelRegistry {
         ? all.filter((label, index) => !findLabel(all.slice(0, index), label))
         : all;
     };
-    const bare = isExternal(source)
-      ? await this.openExternal(source, examples)
-      : source.kind === 'fit'
-        ? await this.openFit(source)
-        : await this.openCheckpoint(source, fileLabels);
-    return withDecision(bare, source.settings, fileLabels);
+    return withDecision(await this.openBare(source, examples, fileLabels), source.settings, fileLabels);
+  }
+
+  /** A generative model, without a prompt. */
+  async openWriter(source: ModelSource): Promise<Writer> {
+    if (source.kind === 'chat') {
+      const { identity, meter } = await this.approved(source);
+      return this.opened.reuse(
+        ['writer', source.name, identity],
+        JSON.stringify(source.settings),
+        (onClose) => {
+          const connection = connect(source.url, source.settings, this.host.storedKey);
+          onClose(() => {
+            connection.close();
+          });
+          return Promise.resolve(openChat(source, connection, identity, meter));
+        },
+      );
+    }
+    throw cannotWrite(source.name);
   }
 
   async openSentenceModel(): Promise<SentenceModel> {
@@ -117,6 +139,18 @@ export class ModelRegistry {
   close(): void {
     this.closeExternalModels();
     this.inference.stop();
+  }
+
+  private async openBare(source: ModelSource, examples: readonly Example[], fileLabels: () => string[]) {
+    if (source.kind === 'chat' || source.prompt) return this.openPrompted(source, examples);
+    if (isExternal(source)) return this.openExternal(source, examples);
+    return source.kind === 'fit' ? this.openFit(source) : this.openCheckpoint(source, fileLabels);
+  }
+
+  /** Its first replies are remembered by the writer, so opening it again costs no call. */
+  private async openPrompted(source: ModelSource, examples: readonly Example[]): Promise<Model> {
+    const prompt = openPrompt(source.prompt ?? { template: '{{text}}' }, this.host.unsavedText);
+    return openPromptModel(await this.openWriter(source), prompt, source.settings, examples);
   }
 
   private async openCheckpoint(
@@ -149,28 +183,32 @@ export class ModelRegistry {
     });
   }
 
-  private async openExternal(source: ExternalSource, examples: readonly Example[]): Promise<Model> {
+  private async approved(source: ExternalSource) {
     const proposal = proposalOf(source);
     if (source.namedBy && !(await this.host.approve?.(proposal))) {
       throw badInput(`${source.namedBy} would ${proposal.action}. If you trust it, pass --approve.`);
     }
     const meter = this.meters.get(proposal.id) ?? { sent: 0 };
     this.meters.set(proposal.id, meter);
+    return { id: proposal.id, identity: proposal.action, meter };
+  }
+
+  private async openExternal(
+    source: Exclude<ExternalSource, ChatSource>,
+    examples: readonly Example[],
+  ): Promise<Model> {
+    const { id, identity, meter } = await this.approved(source);
     const stamps = filesOf(source).map(stampOf);
-    return this.opened.reuse(
-      [source.name, proposal.id],
-      JSON.stringify([stamps, source.settings]),
-      (onClose) => {
-        const transport =
-          source.kind === 'command'
-            ? commandTransport(source, this.idleMs)
-            : endpointTransport(source, this.host.storedKey);
-        onClose(() => {
-          transport.close();
-        });
-        return openExternalModel(source, transport, examples, [proposal.action, stamps], meter);
-      },
-    );
+    return this.opened.reuse([source.name, id], JSON.stringify([stamps, source.settings]), (onClose) => {
+      const transport =
+        source.kind === 'command'
+          ? commandTransport(source, this.idleMs)
+          : endpointTransport(source, connect(source.url, source.settings, this.host.storedKey));
+      onClose(() => {
+        transport.close();
+      });
+      return openExternalModel(source, transport, examples, [identity, stamps], meter);
+    });
   }
 }
 

@@ -20,10 +20,23 @@ export const settingsSchema = z.strictObject({
   maxTokens: described(count, 'The input length used in production, with special tokens.'),
 
   task: described(z.enum(TASKS), 'What the scores mean, where the model does not say.'),
-  labels: described(names, 'The labels of a zero-shot model, or of scores that come without names.'),
+  labels: described(
+    names,
+    'The labels of a zero-shot model or a prompt, or of scores that come without names.',
+  ),
   hypothesis: described(
     name.check(z.includes('{}')),
     'What a zero-shot model is asked. {} stands for the label.',
+  ),
+
+  prompt: described(
+    name,
+    'For a generative model: a prompt file, FILE#CONSTANT, or a template with {{variables}}.',
+  ),
+  maxReplyTokens: described(count, "The longest reply, in place of the prompt file's."),
+  temperature: described(
+    z.number().check(z.nonnegative()),
+    "A chat server's, in place of the prompt file's.",
   ),
 
   headers: described(

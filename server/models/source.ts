@@ -6,11 +6,14 @@ import { badInput } from '../errors';
 import type { Location } from '../runtime/checkpoint/store';
 import { parseRepository } from '../runtime/hub/cache';
 import { expandHome } from '../runtime/hub/environment';
+import { CHAT_KINDS, chatAddress } from './external/chatServices';
 import { refuseWrittenKeys } from './external/keys';
 import { endpointUrl, isProtocol, type ProtocolName } from './external/protocols';
+import { locatePrompt, type PromptAddress } from './prompts/address';
 import type { ModelSettings } from './settings';
 
 export const DEMONSTRATION_MODEL = 'distilbert/distilbert-base-uncased-finetuned-sst-2-english';
+export const SMALL_WRITER = 'google/flan-t5-small';
 const ENTAILMENT_MODEL = 'cross-encoder/nli-MiniLM2-L6-H768';
 
 interface Named {
@@ -19,41 +22,43 @@ interface Named {
   settings: ModelSettings;
   /** The file that names it, if the user did not. Its commands and endpoints need approval. */
   namedBy?: string;
+  /** What a generative model is asked. */
+  prompt?: PromptAddress;
 }
 
 export type CheckpointSource = Named & { kind: 'checkpoint' | 'zero-shot'; location: Location };
 export type FitSource = Named & { kind: 'fit'; file: string; columns?: ColumnChoice };
 export type CommandSource = Named & { kind: 'command'; argv: string[]; folder: string };
 export type EndpointSource = Named & { kind: 'endpoint'; protocol: ProtocolName; url: string };
-export type ExternalSource = CommandSource | EndpointSource;
+export type ChatSource = Named & { kind: 'chat'; url: string; chatModel?: string };
+export type ExternalSource = CommandSource | EndpointSource | ChatSource;
 export type ModelSource = CheckpointSource | FitSource | ExternalSource;
 
 export function isExternal(source: ModelSource): source is ExternalSource {
-  return source.kind === 'command' || source.kind === 'endpoint';
+  return source.kind === 'command' || 'url' in source;
 }
 
 /** The user's own files that a model is made of, as far as its source shows. Some may not exist. */
 export function filesOf(source: ModelSource): string[] {
   if (source.kind === 'fit') return [source.file];
+  if (source.prompt && 'file' in source.prompt) return [source.prompt.file];
   return source.kind === 'command' ? source.argv.map((word) => path.resolve(source.folder, word)) : [];
 }
 
-const EXTERNAL = [
-  'batchSize',
-  'timeoutSeconds',
-  'maxQueries',
-  'version',
-  'answers',
-  'task',
-  'labels',
-] as const;
+const METERED = ['timeoutSeconds', 'maxQueries', 'version', 'labels'] as const;
+const EXTERNAL = [...METERED, 'batchSize', 'answers', 'task'] as const;
+const NETWORKED = ['headers', 'concurrency', 'requestsPerMinute', 'retries'] as const;
+const WRITING = ['prompt', 'maxReplyTokens', 'labels'] as const;
+/** A chat model costs money by the call, so it always has a cap. */
+export const MAX_CHAT_CALLS = 2000;
 /** Any other setting suits every kind of model. */
 const OWN_SETTINGS: Record<ModelSource['kind'], readonly (keyof ModelSettings)[]> = {
-  checkpoint: ['maxTokens', 'task'],
+  checkpoint: ['maxTokens', 'task', ...WRITING],
   'zero-shot': ['maxTokens', 'labels', 'hypothesis'],
   fit: [],
   command: EXTERNAL,
-  endpoint: [...EXTERNAL, 'headers', 'body', 'input', 'concurrency', 'requestsPerMinute', 'retries'],
+  endpoint: [...EXTERNAL, ...NETWORKED, 'body', 'input'],
+  chat: [...METERED, ...NETWORKED, ...WRITING, 'temperature'],
 };
 
 /** Reads what a user typed: a folder, a hub id, a URL, or `kind:` and what that kind needs. Paths start at `base`. */
@@ -62,8 +67,15 @@ export function locateModel(text: string, base: string, settings: ModelSettings 
   const stray = Object.values(OWN_SETTINGS)
     .flat()
     .find((setting) => settings[setting] !== undefined && !OWN_SETTINGS[source.kind].includes(setting));
+  if (stray === 'prompt') throw cannotWrite(text);
   if (stray) throw badInput(`The setting "${stray}" does nothing for ${text}. Remove it.`);
-  return source;
+  return settings.prompt === undefined ? source : { ...source, prompt: locatePrompt(settings.prompt, base) };
+}
+
+export function cannotWrite(model: string) {
+  return badInput(
+    `${model} does not write, so it cannot be given a prompt. Choose a generative model, such as ${SMALL_WRITER}.`,
+  );
 }
 
 function sourceOf(named: Named, base: string): ModelSource {
@@ -77,12 +89,18 @@ function sourceOf(named: Named, base: string): ModelSource {
   if (prefix === 'fit') return { ...named, kind: prefix, file: path.resolve(base, expandHome(rest)) };
   if (prefix === 'command')
     return { ...named, kind: prefix, argv: parseArgsStringToArgv(rest), folder: path.resolve(base) };
+  if (CHAT_KINDS.includes(prefix)) {
+    const { url, chatModel, headers } = chatAddress(prefix, rest);
+    const settings = { maxQueries: MAX_CHAT_CALLS, headers, ...named.settings };
+    refuseWrittenKeys(url, settings);
+    return { ...named, settings, kind: 'chat', url: url.href, chatModel };
+  }
 
   const [protocol, address] = /^https?$/.test(prefix) ? ['json', text] : [prefix, rest];
   if (/^\d+(\/|$)/.test(rest)) throw badInput(`If ${text} is a server, write http://${text}.`);
   if (!isProtocol(protocol)) {
     throw badInput(
-      `There is no kind of model "${prefix}:". Choose one of: fit, zero-shot, command, tei, hf, kserve, mlflow.`,
+      `There is no kind of model "${prefix}:". Choose one of: fit, zero-shot, command, tei, hf, kserve, mlflow, ${CHAT_KINDS.join(', ')}.`,
     );
   }
   const url = endpointUrl(protocol, address);

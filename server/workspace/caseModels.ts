@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { lazy } from '../collections';
 import type { ColumnChoice } from '../documents/columns';
 import type { Example } from '../documents/dataSet';
 import { readDataSet } from '../documents/file';
@@ -9,8 +10,9 @@ import type { ModelRegistry } from '../models/registry';
 import type { ModelSettings } from '../models/settings';
 import { filesOf, isExternal, type ModelSource } from '../models/source';
 import type { SavedCase } from './caseSchema';
-import { bindingOf, boundModel, columnsOf, findConfig, resolveModel } from './config';
+import { bindingOf, columnsOf, findConfig, resolveModel } from './config';
 import { CONFIG_NAME } from './fileNames';
+import { modelAndColumnsOf, promptFor } from './promptBinding';
 
 export interface ModelOverrides {
   /** Takes the place of every case's own. */
@@ -32,13 +34,17 @@ export function setUpOf(casesFile: string, saved: SavedCase, overrides: ModelOve
   const folder = path.dirname(path.resolve(casesFile));
   const file = saved.file && path.resolve(folder, saved.file);
   const config = findConfig(file ? path.dirname(file) : folder);
-  const binding = file ? bindingOf(config, file) : undefined;
+  const bound = lazy((): { source?: ModelSource; columns?: ColumnChoice } =>
+    file ? modelAndColumnsOf(config, file, overrides.settings) : {},
+  );
+  const prompt = file && promptFor(config, file)?.place;
   const named = (model: string): ModelSource => ({
     namedBy: path.resolve(casesFile),
     ...resolveModel(findConfig(folder), model, folder, overrides.settings),
   });
-  const source =
-    overrides.source ?? (saved.model ? named(saved.model) : boundModel(config, binding, overrides.settings));
+  const chosen = overrides.source ?? (saved.model ? named(saved.model) : undefined);
+  // Another model is still asked the case's own prompt.
+  const source = chosen ? { ...(prompt && { prompt }), ...chosen } : bound().source;
   if (!source) {
     throw badInput(
       saved.file
@@ -48,7 +54,9 @@ export function setUpOf(casesFile: string, saved: SavedCase, overrides: ModelOve
   }
   return {
     source,
-    data: file ? { file, columns: columnsOf(binding) } : undefined,
+    data: file
+      ? { file, columns: (chosen ? undefined : bound().columns) ?? columnsOf(bindingOf(config, file)) }
+      : undefined,
     inputs: [file ?? [], config?.file ?? [], filesOf(source)].flat(),
   };
 }
@@ -98,7 +106,10 @@ export class CaseModels {
 /** An external model's settings may name labels that only the rows show it to have. */
 function takesLabelsFromRows(source: ModelSource): boolean {
   const { labels, same, from, to } = source.settings;
-  return !labels && (source.kind === 'zero-shot' || (isExternal(source) && !!(same ?? from ?? to)));
+  return (
+    !labels &&
+    (source.kind === 'zero-shot' || !!source.prompt || (isExternal(source) && !!(same ?? from ?? to)))
+  );
 }
 
 async function allRows(file: string, columns: ColumnChoice): Promise<Example[] | undefined> {

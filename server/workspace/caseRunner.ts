@@ -2,7 +2,7 @@ import { pMapIterable } from 'p-map';
 import { type Example, looseExample } from '../documents/dataSet';
 import { badInput, FlipwordError, messageOf } from '../errors';
 import { answerNamed } from '../models/decision';
-import { splitLabels } from '../models/labelNames';
+import { PASSES, splitLabels } from '../models/labelNames';
 import { type Model, Priority } from '../models/model';
 import { isRight, predict, type Prediction } from '../models/prediction';
 import type { ModelRegistry } from '../models/registry';
@@ -58,9 +58,9 @@ export function runCases<Saved extends SavedCase>(
   return pMapIterable(cases, run, { concurrency: CASES_AT_ONCE });
 }
 
-function exampleOf({ text, original, before, after }: SavedCase): Example {
+function exampleOf({ text, original, before, after, variable = 'text', values, checks }: SavedCase): Example {
   // A fitted model leaves out the row that a text is part of, and so still learns from a row that is the variant.
-  const example = { ...looseExample(text), partOf: original };
+  const example = { ...looseExample(text), partOf: original, field: variable, values, checks };
   if (before && after) throw badInput('A pair has two texts. Remove "before" or "after" from this case.');
   if (before) return { ...example, pair: ['before', example.field], fields: { before, text } };
   return after ? { ...example, pair: [example.field, 'after'], fields: { text, after } } : example;
@@ -73,6 +73,7 @@ function possibleAnswer(model: Model, expected: string): string {
     if (!model.decision?.thresholds)
       throw badInput(`${model.name} gives a number, and never "${expected}". Expect a number.`);
   }
+  if (expected === PASSES) return expected;
   // It may have labels that it has not given yet.
   if (model.labelSet === 'open') return expected;
   return model.task === 'multi-label'

@@ -12,6 +12,12 @@ const savedCase = z.strictObject({
   original: described(name, 'The text that it is a variant of.'),
   before: described(name, 'In a pair, the text that the model reads before it.'),
   after: described(name, 'In a pair, the text that the model reads after it.'),
+  variable: described(name, 'For a prompt: the variable that takes the text.'),
+  values: described(z.record(z.string(), z.unknown()), "The prompt's other variables."),
+  checks: described(
+    z.array(z.strictObject({ type: name, value: z.optional(z.union([z.string(), z.array(z.string())])) })),
+    'What the reply must pass.',
+  ),
   knownFailure: described(z.boolean(), 'The model is known to fail it, so that does not fail the run.'),
 });
 

@@ -22,8 +22,9 @@ export function readCases(file: string, source = readTextFile(file)): Case[] {
 }
 
 /** What a case asks, wherever it stands in the file and however it is marked. */
-export function identityOf({ text, expected, file, model, original, before, after }: SavedCase): string {
-  return JSON.stringify([text, expected, file, model, original, before, after]);
+export function identityOf(saved: SavedCase): string {
+  const { text, expected, file, model, original, before, after, variable, values, checks } = saved;
+  return JSON.stringify([text, expected, file, model, original, before, after, variable, values, checks]);
 }
 
 /** Removes the marks of `fixed`, and says how many. They are looked up afresh, since the file may have been edited. */

@@ -8,6 +8,10 @@ export type AnswerCode = (typeof ANSWER_CODES)[number];
 export const ROW_CODES = [...ANSWER_CODES, ...FLAGS] as const;
 export type RowCode = (typeof ROW_CODES)[number];
 
+/** The findings about a prompt's own text. */
+export const PROMPT_CODES = ['brittle-instruction', 'brittle-format', 'sturdier-wording'] as const;
+export type PromptCode = (typeof PROMPT_CODES)[number];
+
 export const SEVERITIES = ['error', 'warning', 'information', 'hint'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
@@ -24,6 +28,10 @@ export const DEFAULT_SEVERITIES = {
   conflict: 'warning',
   leak: 'warning',
   duplicate: 'information',
+  'brittle-instruction': 'warning',
+  'brittle-format': 'information',
+  'sturdier-wording': 'information',
+  'left-out': 'information',
   'broken-row': 'error',
   'unknown-labels': 'warning',
   'cannot-check': 'error',

@@ -3,7 +3,7 @@ import { FALSE_ALARM_RATES } from '../analyses/flags/flags';
 import { KINDS } from '../attack/kinds';
 import { described, name } from '../json';
 import { settingsSchema } from '../models/settings';
-import { ROW_CODES } from './codes';
+import { PROMPT_CODES, ROW_CODES } from './codes';
 import { formatVersion } from './projectFile';
 
 export const CONFIG_VERSION = 1;
@@ -11,15 +11,16 @@ export const CONFIG_VERSION = 1;
 const column = z.pipe(z.union([name, z.int().check(z.positive())]), z.transform(String));
 
 const SOURCES =
-  'A folder, a hub id, a URL, fit:FILE, zero-shot, command:PROGRAM, or tei:, hf:, kserve: or mlflow: and a URL.';
+  'A folder, a hub id, a URL, fit:FILE, zero-shot, command:PROGRAM, tei:, hf:, kserve: or mlflow: and a URL, or openai:, ollama: or azure: and NAME@URL.';
 const model = z.union([
   name.check(z.describe(SOURCES)),
   z.extend(settingsSchema, { source: name.check(z.describe(SOURCES)) }),
 ]);
 
 const binding = z.strictObject({
-  files: name.check(z.describe('A glob, relative to this file.')),
+  files: name.check(z.describe('A glob, relative to this file, or FILE#CONSTANT for a prompt in code.')),
   model: described(model, `A name from "models", or a model as it would be written there.`),
+  cases: described(name, 'For a prompt: the data file that has its test cases.'),
   textColumn: described(column, 'The name or number of the column to attack. Dots reach into nested fields.'),
   labelColumn: described(
     z.nullable(z.union([column, z.array(column).check(z.minLength(1))])),
@@ -34,7 +35,7 @@ const binding = z.strictObject({
 });
 
 const ignored = z.strictObject({
-  code: z.enum(ROW_CODES),
+  code: z.enum([...ROW_CODES, ...PROMPT_CODES]),
   text: name,
   pairedWith: described(name, 'Only where this is the other text of the pair.'),
   label: described(name, 'Only while the row has this label.'),

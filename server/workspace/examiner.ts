@@ -1,4 +1,5 @@
 import { guard, type GuardOptions } from '../analyses/flags/guard';
+import { type PromptStudy, type StudyOptions, studyPrompt } from '../analyses/prompts/study';
 import { type SensitivitySettings, type TypoSensitivity, typoSensitivity } from '../analyses/typoSensitivity';
 import { type Importance, wordImportance } from '../analyses/wordImportance';
 import {
@@ -14,6 +15,7 @@ import type { Terms } from '../attack/space';
 import { lazy } from '../collections';
 import type { Example } from '../documents/dataSet';
 import { vectorFileKey } from '../language/language';
+import { PASSES } from '../models/labelNames';
 import type { Model, Scheduling } from '../models/model';
 import { isRight, predict, type Prediction } from '../models/prediction';
 import type { Span } from '../text/spans';
@@ -59,16 +61,19 @@ export class Examiner {
     examples: readonly Example[],
     options: ExaminerOptions = {},
   ): Promise<Examiner> {
+    const labelled = model.prompted ? examples.filter((example) => !hasChecks(model, example)) : examples;
     return new Examiner(
       model,
       examples,
       options,
-      await checkLabels(model, examples, options.labels, options),
+      await checkLabels(model, labelled, options.labels, options),
     );
   }
 
-  expected({ label }: Example): string | undefined {
-    return label === null ? undefined : this.labels.toModel.get(label);
+  /** A case with checks of its own is judged by them alone. */
+  expected(example: Example): string | undefined {
+    if (hasChecks(this.model, example)) return PASSES;
+    return example.label === null ? undefined : this.labels.toModel.get(example.label);
   }
 
   async predict(example: Example, scheduling?: Scheduling): Promise<Verdict> {
@@ -119,6 +124,21 @@ export class Examiner {
   importance(example: Example, options: Scheduling & { rival?: string } = {}): Promise<Importance[]> {
     return this.reuse(example, ['importance', options.rival], () =>
       wordImportance(this.model, example, options),
+    );
+  }
+
+  /** Varies the model's prompt. */
+  studyPrompt(
+    options: Omit<StudyOptions, 'expectedOf'> = {},
+    examples = this.examples,
+  ): Promise<PromptStudy> {
+    const { model } = this;
+    const { language, budget, seed = 0 } = options;
+    const terms = this.termsWith(options);
+    const cases = examples.map((example) => [subjectKey(example), example.row, this.expected(example)]);
+    const expectedOf = this.expected.bind(this);
+    return storedFor(model, this.options, ['prompt', cases, terms, !language, budget, seed], () =>
+      studyPrompt(model, examples, { ...options, ...terms, expectedOf }),
     );
   }
 
@@ -176,6 +196,10 @@ export class Examiner {
   private reuse<T>(example: Example, settings: unknown[], compute: () => Promise<T>): Promise<T> {
     return storedFor(this.model, this.options, [subjectKey(example), settings], compute);
   }
+}
+
+function hasChecks({ prompted }: Model, example: Example): boolean {
+  return !!prompted && !!example.checks?.length;
 }
 
 /** Searches without `swaps` only where a search with them shows one. So ruling one out leaves other rows' results as they were. */

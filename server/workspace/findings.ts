@@ -10,6 +10,7 @@ import { partnerOf } from '../models/model';
 import type { Prediction } from '../models/prediction';
 import { percent, scoreOf } from '../numbers';
 import { describeEdits } from '../text/edits';
+import { shortName } from '../text/excerpts';
 import type { Span } from '../text/spans';
 import type { Code, RowCode, Severity } from './codes';
 import type { Ignored } from './configSchema';
@@ -72,7 +73,9 @@ export function findingsOf(
   };
 
   if (verdict.correct === false) {
-    const message = `Labelled ${label ?? ''}, but predicted ${describePrediction(verdict)} by ${model.name}.`;
+    const message =
+      describeFault(verdict, model.name) ??
+      `Labelled ${label ?? ''}, but predicted ${describePrediction(verdict)} by ${model.name}.`;
     add('wrong-prediction', culprit ?? { start: 0, end: text.length }, message);
   }
   const rewording = flips.find(
@@ -118,9 +121,18 @@ function covers({ code, text, pairedWith, label }: Ignored, found: RowCode, exam
   );
 }
 
-export function describePrediction({ prediction, scores }: Prediction): string {
-  const score = scoreOf(prediction, scores);
-  return score ? `${prediction} (${score})` : prediction;
+export function describePrediction({ prediction, scores, failed }: Prediction): string {
+  const note = failed === undefined ? scoreOf(prediction, scores) : `not met: ${failed}`;
+  return note ? `${prediction} (${note})` : prediction;
+}
+
+/** What is wrong with a prompt's reply, whatever its label. */
+export function describeFault(
+  { refusal, failed, reply = '' }: Prediction,
+  model: string,
+): string | undefined {
+  if (refusal && !refusal.flag) return `${model} gives no answer. ${refusal.reason}`;
+  return failed && `${model} replies "${shortName(reply)}", which fails the check: ${failed}.`;
 }
 
 export function describeUnread({ start, end }: Span, model: string): string {

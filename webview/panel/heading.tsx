@@ -1,5 +1,5 @@
 import { LinkButton } from '../controls';
-import { Note, Quotation } from '../text';
+import { Note, Quotation, Reply } from '../text';
 import { Bars } from './bars';
 import type { PartProps } from './section';
 
@@ -8,7 +8,7 @@ export function Heading({ attack, act, isPinned }: PartProps & { isPinned: boole
   const { place, origin, partner, model, verdict, comparison, status, notices, error } = attack;
   const { text, label } = origin.example;
   const waiting = status === 'running' && <Note>Opening the model…</Note>;
-  const mistake = <p class="warning">Wrong: labelled {label}</p>;
+  const mistake = label !== null && <p class="warning">Wrong: labelled {label}</p>;
   return (
     <header>
       <div class="row">
@@ -28,6 +28,7 @@ export function Heading({ attack, act, isPinned }: PartProps & { isPinned: boole
         <section aria-label="Model">
           <ModelName name={model} />
           {verdict ? <Bars {...verdict} /> : waiting}
+          {verdict && <Reply {...verdict} />}
           {verdict?.correct === false && mistake}
         </section>
         {comparison && (

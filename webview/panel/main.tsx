@@ -1,5 +1,6 @@
 import '../base.css';
 import './panel.css';
+import './prompt.css';
 import { render } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { PanelAction, PanelView } from '../../server/lsp/panelState';
@@ -12,6 +13,7 @@ import { FlagsView } from './flags';
 import { Heading } from './heading';
 import { HeatMap } from './heatMap';
 import { ImportanceView } from './importance';
+import { PromptView } from './prompt';
 import { Scratch } from './scratch';
 import { Section } from './section';
 import { Variants } from './variants';
@@ -27,7 +29,8 @@ function Panel() {
   const [view, act] = useHost<PanelView, PanelAction>();
   const main = useRef<HTMLElement>(null);
   if (!view) return null;
-  const { attack, isPinned, obstacle, scratch } = view;
+  const { attack, prompt, isPinned, obstacle, scratch } = view;
+  if (prompt) return <PromptView {...{ prompt, act }} />;
   if (!attack) {
     return (
       <main class="welcome">

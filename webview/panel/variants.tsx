@@ -1,11 +1,12 @@
 import { useState } from 'preact/hooks';
+import { describeUnanswered } from '../../server/analyses/prompts/wording';
 import type { Flip } from '../../server/attack/driver';
 import type { Fix } from '../../server/lsp/protocol';
 import type { Prediction } from '../../server/models/prediction';
 import { plural } from '../../server/numbers';
 import { describeEdits, describeKinds } from '../../server/text/edits';
 import { Button, LinkButton } from '../controls';
-import { Answer, Diff, Note } from '../text';
+import { Answer, Diff, Note, Reply } from '../text';
 import type { PartProps } from './section';
 
 export function Variants({ attack, act }: PartProps) {
@@ -25,7 +26,9 @@ export function Variants({ attack, act }: PartProps) {
     budget: `The budget ran out: no flip in ${searched}.`,
     wrong: 'The model already gets this example wrong, so there is nothing to flip.',
     skipped: result?.refusal
-      ? `The text is flagged ${result.refusal.flag} as it is, so a guard would stop it.`
+      ? result.refusal.flag
+        ? `The text is flagged ${result.refusal.flag} as it is, so a guard would stop it.`
+        : result.refusal.reason
       : 'There is nothing to edit, or no flip from this answer would count.',
   };
   return (
@@ -54,6 +57,7 @@ export function Variants({ attack, act }: PartProps) {
       </ol>
       <div role="status">{result && <Note>{conclusions[result.outcome]}</Note>}</div>
       {result?.caught !== undefined && <Note>The flags stopped {plural(result.caught, 'flip')}.</Note>}
+      {result?.unanswered && <Note>{describeUnanswered(result.unanswered)}</Note>}
       {leftOut && <Note>{leftOut.message}</Note>}
       {leftOut?.needsDownload && (
         <Button onClick={() => act({ type: 'download', download: 'downloadWordingModels' })}>
@@ -79,6 +83,7 @@ export function VariantCard({ attack, act, flip, second }: PartProps & { flip: F
         </span>
         <span class="small">{describeKinds(flip)}</span>
       </p>
+      <Reply {...flip} />
       {second && (
         <p class="note">
           second model {second.prediction === comparison?.verdict?.prediction ? 'holds at' : 'moves to'}{' '}

@@ -18,6 +18,6 @@ export function proposalOf(source: ExternalSource): Proposal {
   const action =
     source.kind === 'command'
       ? `run ${source.argv.map(quotedIfNeeded).join(' ')} in ${source.folder}`
-      : `send your text to ${source.url}`;
+      : `send your text to ${source.url}${source.kind === 'chat' && source.chatModel ? `, for the model ${source.chatModel}` : ''}`;
   return { id: hashOf([namedBy, action, settings.headers, settings.body]), model: name, namedBy, action };
 }

@@ -12,7 +12,12 @@ import { BATCH_SIZE } from './transport';
 export async function openDryRun(source: ModelSource, subjects: readonly Subject[]) {
   const counts = { queries: 0, requests: 0 };
   const transport = {
-    batchSize: source.kind === 'endpoint' ? batchSizeOf(source) : (source.settings.batchSize ?? BATCH_SIZE),
+    batchSize:
+      source.kind === 'endpoint'
+        ? batchSizeOf(source)
+        : source.kind === 'chat'
+          ? 1
+          : (source.settings.batchSize ?? BATCH_SIZE),
     lanes: 1,
     close: () => undefined,
     send(inputs: readonly unknown[]) {

@@ -1,19 +1,13 @@
-import { randomUUID } from 'node:crypto';
-import { FlipwordError } from '../../errors';
-import { hashOf } from '../../installation';
 import type { Input } from '../classifier';
 import { inputOf, type Model, type Subject, UNNAMED } from '../model';
-import { BatchQueue } from '../queue';
 import type { ModelSource } from '../source';
 import { type Answer, AnswerReader, answersIn } from './answers';
+import { type Meter, meteredQueue, storingOf } from './metering';
 import type { Transport } from './transport';
 
 /** Asked first, to learn what kind of answer the model gives. */
 const OPENING_ROWS = 4;
 const GREETING = { text: 'Hello.', field: 'text' };
-/** Without a version, the model may be replaced at any time. */
-export const REMEMBERED_MS = 10 * 60_000;
-const ANSWER_BYTES = 500;
 
 /** A command or an endpoint, as a Model. `identity` is all that its answers are known to depend on; `meter` outlasts it. */
 export async function openExternalModel(
@@ -21,24 +15,10 @@ export async function openExternalModel(
   transport: Transport,
   subjects: readonly Subject[],
   identity: unknown,
-  meter = { sent: 0 },
+  meter: Meter = { sent: 0 },
 ): Promise<Model> {
-  const { version, maxQueries = Infinity } = settings;
-  const queue = new BatchQueue<Input, Answer>(
-    async (inputs) => {
-      if (meter.sent + inputs.length > maxQueries) {
-        const message = `${name} has been sent ${meter.sent} texts, and more would pass its cap of ${maxQueries}. Raise "maxQueries" or --max-queries, or work on fewer rows.`;
-        throw new FlipwordError('environment', message);
-      }
-      meter.sent += inputs.length;
-      return answersIn(await transport.send(inputs), inputs.length, name, settings.answers);
-    },
-    ANSWER_BYTES,
-    {
-      lanes: transport.lanes,
-      requestSize: transport.batchSize,
-      rememberedMs: version ? undefined : REMEMBERED_MS,
-    },
+  const queue = meteredQueue<Input, Answer>({ name, settings }, meter, transport, async (inputs) =>
+    answersIn(await transport.send(inputs), inputs.length, name, settings.answers),
   );
   const jobOf = (input: Input) => ({
     input,
@@ -67,8 +47,7 @@ export async function openExternalModel(
     labelSet: isOpen ? 'open' : isOrdered ? undefined : 'unordered',
     isLabelOnly: reader.isLabelOnly,
     isPartial: seen.includes(UNNAMED),
-    cacheKey: version ? hashOf([identity, settings]) : randomUUID(),
-    deterministic: version !== undefined,
+    ...storingOf(settings, identity),
     readSpan: ({ text }) => Promise.resolve({ start: 0, end: text.length }),
     async predict(texts, { subject, priority, signal, isFresh } = {}) {
       const answers = await queue.run(

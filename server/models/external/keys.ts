@@ -18,6 +18,17 @@ export function keyVariable(origin: string): string {
   );
 }
 
+/** The variable in which a service's own tools keep its key. It goes to that origin alone. */
+const USUAL_VARIABLES: Record<string, string> = {
+  'https://api.openai.com': 'OPENAI_API_KEY',
+  'https://api.anthropic.com': 'ANTHROPIC_API_KEY',
+  'https://generativelanguage.googleapis.com': 'GEMINI_API_KEY',
+};
+
+export function usualKeyOf(origin: string): string {
+  return process.env[USUAL_VARIABLES[origin] ?? '']?.trim() ?? '';
+}
+
 export function isLoopback(hostname: string): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }

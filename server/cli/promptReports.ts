@@ -1,0 +1,100 @@
+import path from 'node:path';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import type { PromptStudy, Tried } from '../analyses/prompts/study';
+import {
+  describeAccuracy,
+  describeEffect,
+  describeGain,
+  describeLeftOutCases,
+  describeNoOffer,
+  describeSpread,
+  offerOf,
+  worstOf,
+} from '../analyses/prompts/wording';
+import { lineNumberAt } from '../documents/lines';
+import { locateInPrompt } from '../documents/prompts/rewrite';
+import { defined } from '../errors';
+import type { Model } from '../models/model';
+import { openPrompt, type PromptAddress } from '../models/prompts/address';
+import type { ModelSource } from '../models/source';
+import { percent, plural } from '../numbers';
+import { DEFAULT_SEVERITIES } from '../workspace/codes';
+import type { Examiner } from '../workspace/examiner';
+import { rangeOf } from '../workspace/findings';
+import { promptFindingsOf } from '../workspace/promptFindings';
+import type { Colours } from './output';
+import { findingLine, type Overview } from './reports';
+import { printable, tell } from './terminal';
+
+const SHOWN_VARIATIONS = 8;
+
+/** Says what of a prompt file is not in use. */
+export function tellOfPrompt(address: PromptAddress, { name, namedBy }: ModelSource): void {
+  if (!('file' in address)) return;
+  const { prompts, models, notices, source } = openPrompt(address);
+  const file = path.relative('.', address.file);
+  for (const { span, message } of notices) tell(`${file}:${lineNumberAt(source, span.start)}: ${message}`);
+  if (prompts.length > 1)
+    tell(`${file} has ${prompts.length} prompts. This is the first; ${file}#2 is the next.`);
+  if (models.length > 1 && namedBy === address.file)
+    tell(`${file} names ${models.length} models. This is the first, ${name}; choose another with --model.`);
+}
+
+export function studyOverview({ prompted }: Model, study: PromptStudy): Overview {
+  const offer = offerOf(study);
+  const lines = (colours: Colours) => {
+    const { bold, dim, red, green } = colours;
+    const section = (title: string, all: Tried[]) => {
+      const shown = all.slice(0, SHOWN_VARIATIONS);
+      const lineOf = (tried: Tried) => {
+        const effect = describeEffect(tried, study);
+        return `  ${percent(tried.right / study.cases).padStart(4)}  ${printable(tried.title)}  ${tried.broken > 0 && tried.group !== 'turns' ? red(effect) : dim(effect)}`;
+      };
+      const more =
+        all.length > shown.length
+          ? [dim(`  and ${all.length - shown.length} more; --json has them all`)]
+          : [];
+      return all.length > 0 ? ['', bold(title), ...shown.map(lineOf), ...more] : [];
+    };
+    return [
+      ...[describeAccuracy(study), describeSpread(study), describeLeftOutCases(study)].flatMap((line) =>
+        line ? printable(line) : [],
+      ),
+      ...section('Typos', worstOf(study, 'typo')),
+      ...section('Wordings', worstOf(study, 'wording')),
+      ...section('Formats', worstOf(study, 'format')),
+      ...section('Turns', worstOf(study, 'turns')),
+      '',
+      ...(offer
+        ? [`${bold('Sturdiest wording:')} ${green(printable(offer.title))}`, describeGain(offer)]
+        : [printable(describeNoOffer(study) ?? '')]),
+    ];
+  };
+  return {
+    records: [{ prompt: prompted?.prompt.text, ...study }],
+    lines,
+    summary: `${plural(study.variations.length, 'variation')} on ${plural(study.cases, 'case')}, in ${plural(study.queries, 'query', 'queries')}.`,
+  };
+}
+
+/** What the editor underlines in the prompt itself. */
+export function promptFindingsOverview({ model, options }: Examiner, study: PromptStudy): Overview {
+  const { prompt } = defined(model.prompted);
+  const { file, source } = prompt.written;
+  const document = TextDocument.create(file, '', 0, source);
+  const findings = promptFindingsOf(prompt, study, model.name, options.ignore).map(
+    ({ code, span, message }) => ({
+      ...{ code, severity: DEFAULT_SEVERITIES[code], message },
+      range: rangeOf(document, locateInPrompt(prompt, span)),
+    }),
+  );
+  const place = file ? path.relative('.', file) : 'prompt';
+  return {
+    records: [{ prompt: prompt.text, file: place, findings }],
+    lines: (colours) => [
+      ...findings.map((finding) => findingLine(finding, place, colours)),
+      '',
+      `${plural(findings.length, 'finding')} in the prompt.`,
+    ],
+  };
+}
