@@ -6,7 +6,9 @@ import { STOP_WORDS } from '../server/language/stopWords';
 import { DEMONSTRATION_MODEL } from '../server/models/source';
 
 const HOME = path.resolve('.tools', 'textattack');
-const PYTHON = path.join(HOME, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
+const PYTHON = pythonIn(HOME);
+const TORCH_HOME = path.resolve('.tools', 'torch');
+const TORCH_PACKAGES = ['torch==2.8.0', 'transformers==4.56.2'];
 const NLTK_PREFIX = path.resolve('.tools', 'nltk');
 /** TextAttack downloads its data on import unless it finds this file. */
 const READY = path.join(HOME, 'post_install_check_3');
@@ -25,8 +27,7 @@ export interface AttackFigures extends Timed {
 /** Installs TextAttack under .tools/, once. It takes about 8 GB. */
 export function installPeer(): void {
   if (existsSync(READY)) return;
-  run(process.platform === 'win32' ? 'python' : 'python3', '-m', 'venv', HOME);
-  run(PYTHON, '-m', 'pip', 'install', 'torch==2.8.0', 'transformers==4.56.2', 'textattack==0.3.11');
+  install(HOME, ...TORCH_PACKAGES, 'textattack==0.3.11');
   run(PYTHON, '-m', 'pip', 'install', 'nltk==3.8.1');
   // The typo recipes need nothing else of NLTK's data.
   const stopWords = path.join(HOME, 'nltk_data', 'corpora', 'stopwords');
@@ -39,6 +40,23 @@ export function installPeer(): void {
 export function installPeerWordNet(): void {
   if (!existsSync(NLTK_PREFIX))
     run('micromamba', 'create', '-y', '-q', '-p', NLTK_PREFIX, '-c', 'conda-forge', '--no-deps', 'nltk_data');
+}
+
+/** A Python with PyTorch and transformers alone, which it installs under .tools/, once. */
+export function torchPython(): string {
+  const ready = path.join(TORCH_HOME, 'ready');
+  if (!existsSync(ready)) install(TORCH_HOME, ...TORCH_PACKAGES);
+  writeFileSync(ready, '');
+  return pythonIn(TORCH_HOME);
+}
+
+function install(home: string, ...packages: string[]): void {
+  run(process.platform === 'win32' ? 'python' : 'python3', '-m', 'venv', home);
+  run(pythonIn(home), '-m', 'pip', 'install', ...packages);
+}
+
+function pythonIn(home: string): string {
+  return path.join(home, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
 }
 
 function run(program: string, ...args: string[]): void {
