@@ -17,6 +17,7 @@ import { openExternalModel } from './external/externalModel';
 import type { Meter } from './external/metering';
 import { findLabel, labelledRows } from './labelNames';
 import { localModel } from './localModel';
+import { openLocalWriter } from './localWriter';
 import { MASKED_REPOSITORY, MaskedModel } from './maskedModel';
 import type { Model } from './model';
 import { OpenModels } from './openModels';
@@ -118,7 +119,19 @@ export class ModelRegistry {
         },
       );
     }
-    throw cannotWrite(source.name);
+    if (source.kind !== 'checkpoint') throw cannotWrite(source.name);
+    const { name, location, settings } = source;
+    const checkpoint = await this.checkpoints.open(location, name);
+    if (checkpoint.config.task !== 'write') throw cannotWrite(name);
+    if (settings.maxTokens ?? settings.task)
+      throw badInput(
+        `"maxTokens" and "task" do nothing for ${name}, which writes. For its replies, set "maxReplyTokens".`,
+      );
+    return this.opened.reuse(['writer', name, location], checkpoint.fingerprint, async () => {
+      const writer = await openLocalWriter(checkpoint, this.inference);
+      this.host.log?.(`Opened ${name}. Searches run in ${writer.searchPrecision}.`);
+      return writer;
+    });
   }
 
   async openSentenceModel(): Promise<SentenceModel> {
@@ -142,7 +155,10 @@ export class ModelRegistry {
   }
 
   private async openBare(source: ModelSource, examples: readonly Example[], fileLabels: () => string[]) {
-    if (source.kind === 'chat' || source.prompt) return this.openPrompted(source, examples);
+    const task =
+      source.kind === 'checkpoint' && (await this.checkpoints.open(source.location, source.name)).config.task;
+    if (source.kind === 'chat' || source.prompt || task === 'write')
+      return this.openPrompted(source, examples);
     if (isExternal(source)) return this.openExternal(source, examples);
     return source.kind === 'fit' ? this.openFit(source) : this.openCheckpoint(source, fileLabels);
   }

@@ -197,7 +197,11 @@ test("the prompt's own brittle word is found, and its variables and labels are n
   ]);
   expect(findings[0].message).toMatch(/"mood" → .*breaks 1 of 2 cases/);
   expect(
-    requests.filter(({ body }) => /[{}]/.test(sent(body)) || !/happy or sad|sad or happy/.test(sent(body))),
+    requests.filter(
+      ({ body }) =>
+        /[{}]/.test(sent(body)) ||
+        (body.messages.length > 1 && !/happy or sad|sad or happy/.test(sent(body))),
+    ),
   ).toEqual([]);
 });
 
