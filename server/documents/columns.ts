@@ -16,7 +16,7 @@ export interface ColumnChoice {
   variables?: string[];
   /** What that prompt's file gives to every case. */
   defaults?: CaseDefaults;
-  /** That prompt's file, from whose folder a case's `file://` paths start. */
+  /** A promptfoo configuration, from whose folder a case's `file://` paths start. */
   namedBy?: string;
 }
 
@@ -67,9 +67,7 @@ export function isFamiliarColumn(
   const chosen = [textColumn, labelColumn, pair, fields, variables]
     .flat()
     .flatMap((column) => (column && !isNumber(column) ? [plain(column)] : []));
-  return (
-    [...ANY_TEXT_NAMES, ...LABEL_NAMES, ...chosen].includes(plain(name)) || name.startsWith('__expected')
-  );
+  return [...ANY_TEXT_NAMES, ...LABEL_NAMES, ...chosen].includes(plain(name)) || /^__expected/i.test(name);
 }
 
 /** Whether the user chose this column for the text or, if none was chosen, its name is familiar for one. */

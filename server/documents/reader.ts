@@ -66,13 +66,16 @@ export function readerFor(fileName: string, source: string): Reader {
   const jsonLines: Reader = {
     lines: (head, choice) => asTestLines(readJsonLines(head), head, fileName, choice),
   };
+  const table = (read: LineReader): Reader => ({
+    lines: (head, choice) => asTestTable(read(head, choice), fileName, choice),
+  });
   switch (extensionOf(fileName)) {
     case 'csv': {
       const delimiters = viewedFormat(fileName) ? [','] : DELIMITERS;
-      return { lines: (head, choice) => asTestTable(readDelimited(head, delimiters, choice), choice) };
+      return table((head, choice) => readDelimited(head, delimiters, choice));
     }
     case 'tsv':
-      return { lines: readTabbed };
+      return table(readTabbed);
     case 'jsonl':
     case 'ndjson':
       return isOneDocument(start) ? document(jsonTree, 'JSON') : jsonLines;
@@ -103,7 +106,7 @@ export function readerFor(fileName: string, source: string): Reader {
 }
 
 function readTabbed(head: string, choice: ColumnChoice): LineLayout {
-  return isConll(head) ? readConll(head) : asTestTable(readDelimited(head, ['\t'], choice), choice);
+  return isConll(head) ? readConll(head) : readDelimited(head, ['\t'], choice);
 }
 
 function readAnyLines(head: string, choice: ColumnChoice): LineLayout {

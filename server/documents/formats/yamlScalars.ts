@@ -1,6 +1,6 @@
 import type { Scalar } from 'yaml';
 import type { Span } from '../../text/spans';
-import { applyChanges, type Cell, cellOfUnits, unitsAt } from '../cells';
+import { applyChanges, type Cell, cellOfUnits, type Change, unitsAt } from '../cells';
 import { countOf, lineEndingAt } from '../lines';
 
 /** Line breaks with the space around them. One reads as a space, and several as one break fewer. */
@@ -26,9 +26,23 @@ export function scalarCell(source: string, scalar: Scalar, span: Span): Cell {
       const needsQuotes =
         (scalar.type === 'PLAIN' && NOT_PLAIN.test(text)) ||
         changes.some(({ replacement }) => /[^\n\P{Cc}]/u.test(replacement) && scalar.type === 'PLAIN');
-      return needsQuotes ? [quoted] : [...rewrite(changes), quoted];
+      if (needsQuotes) return [quoted];
+      const literal = scalar.type?.startsWith('BLOCK') ? [[literalBlock(source, span, text)]] : [];
+      return [...rewrite(changes), ...literal, quoted];
     },
   };
+}
+
+/** A block that cannot be changed in place, such as a folded one that gains a line, stays fit to read as a literal one. */
+function literalBlock(source: string, span: Span, text: string): Change {
+  const [, comment = '', indent = ''] =
+    /^\S+(.*)(?:\r?\n *)*?\r?\n( *)\S/.exec(source.slice(span.start, span.end)) ?? [];
+  const lines = text
+    .replace(/\n$/, '')
+    .split('\n')
+    .map((line) => line && indent + line);
+  const header = `|${text.endsWith('\n') ? '' : '-'}${comment}`;
+  return { ...span, replacement: [header, ...lines].join(lineEndingAt(source, span.start)) };
 }
 
 function styledCell(source: string, { type, range }: Scalar, span: Span, value: string): Cell {

@@ -1,19 +1,19 @@
-import type { ColumnChoice } from '../columns';
+import { type ColumnChoice, isNumber } from '../columns';
 import { jsonTree } from '../formats/json';
 import { keysAt, listAt, type Tree } from '../formats/tree';
 import type { Layout, LineLayout, RawRecord, SoundRecord, Table } from '../records';
-import { isAssertionColumn, withAssertionCells } from './formats/promptfooAssertions';
-import { isTest, recordsOfTest } from './formats/promptfooTests';
+import { isAssertionColumn } from './formats/promptfooAssertions';
+import { areKeysOfTest, recordOfTestRow, recordsOfTest } from './formats/promptfooTests';
 import { NamedFiles } from './namedFiles';
 import type { PromptFile } from './prompt';
 import { readWithCases } from './promptFile';
 
 /** The choice with which a data set, or a prompt file's `casesFile`, is read as cases of its prompts. */
-export function choiceForCases({ prompts, defaults }: PromptFile, fileName: string): ColumnChoice {
+export function choiceForCases({ format, prompts, defaults }: PromptFile, fileName: string): ColumnChoice {
   return {
     variables: [...new Set(prompts.flatMap(({ variables }) => variables))],
     defaults,
-    namedBy: fileName,
+    namedBy: format === 'promptfoo' ? fileName : undefined,
   };
 }
 
@@ -35,7 +35,7 @@ export function readTests(
   fileName: string,
   { defaults, namedBy }: ColumnChoice,
 ): Table | undefined {
-  if (!listAt(tree.value).some(isTest)) return undefined;
+  if (!listAt(tree.value).some((test) => areKeysOfTest(keysAt(test)))) return undefined;
   const files = new NamedFiles(namedBy ?? fileName);
   const records = keysAt(tree.value).flatMap((key) => recordsOfTest(tree, [key], files, defaults));
   return { ...layoutOfCases(records), records };
@@ -48,8 +48,7 @@ export function asTestLines(
   fileName: string,
   choice: ColumnChoice,
 ): LineLayout {
-  const isOfTests = layout.columns.some((column) => column.startsWith('vars.'));
-  if (!isOfTests) return layout;
+  if (!areKeysOfTest(layout.columns)) return layout;
   const files = new NamedFiles(choice.namedBy ?? fileName);
   const newSplitter = withRecords(layout, (record, piece) =>
     recordsOfTest(jsonTree(piece, record.span), [], files, choice.defaults),
@@ -57,16 +56,25 @@ export function asTestLines(
   return { ...layoutOfCases(newSplitter()(head, true).records), newSplitter };
 }
 
-/** A table, read as promptfoo's tests if it has their `__expected` columns. */
-export function asTestTable(layout: LineLayout, { defaults }: ColumnChoice): LineLayout {
-  const expected = layout.columns.filter(isAssertionColumn);
-  if (expected.length === 0) return layout;
+/** A table, read as promptfoo's tests if it has their `__expected` columns or a configuration names it. */
+export function asTestTable(
+  layout: LineLayout,
+  fileName: string,
+  { defaults, namedBy }: ColumnChoice,
+): LineLayout {
+  const { columns } = layout;
+  const expected = columns.filter(isAssertionColumn);
+  if (expected.length === 0 && !namedBy) return layout;
+  const files = new NamedFiles(namedBy ?? fileName);
   return {
     ...layout,
-    variables: layout.columns.filter((column) => !column.startsWith('__')),
-    newSplitter: withRecords(layout, (record) => [
-      withAssertionCells(record, defaults?.isUnchecked ? [] : expected),
-    ]),
+    variables:
+      expected.length > 0
+        ? columns.filter((column) => !column.startsWith('__') && !isNumber(column))
+        : undefined,
+    newSplitter: withRecords(layout, (record, piece) =>
+      recordOfTestRow(record, columns, piece, files, defaults),
+    ),
   };
 }
 

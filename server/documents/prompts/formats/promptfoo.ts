@@ -1,4 +1,4 @@
-import { keysAt, type Path, scalarOf, type Tree, typedAt, valueAt } from '../../formats/tree';
+import { keysAt, listAt, type Path, scalarOf, type Tree, typedAt, valueAt } from '../../formats/tree';
 import type { Notice } from '../../records';
 import { valuesOf, withNamedFiles } from '../caseRecords';
 import type { Contents } from '../draft';
@@ -7,7 +7,7 @@ import type { CaseDefaults } from '../prompt';
 import { modelsOf, parametersOf, textOf } from '../settings';
 import { FILE_URL } from './promptfooAssertions';
 import { promptsIn } from './promptfooPrompts';
-import { isTest, recordsOfTest, testAt } from './promptfooTests';
+import { areKeysOfTest, recordsOfTest, testAt } from './promptfooTests';
 
 /** As in `openai:chat:gpt-4o` and `ollama:llama3:8b`. */
 const PROVIDER =
@@ -19,7 +19,7 @@ export function isPromptfoo(root: unknown): boolean {
   return (
     keys.includes('prompts') &&
     (['providers', 'targets', 'defaultTest'].some((key) => keys.includes(key)) ||
-      tests.some((test) => isTest(test) || FILE_URL.test(scalarOf(test) ?? '')))
+      tests.some((test) => areKeysOfTest(keysAt(test)) || FILE_URL.test(scalarOf(test) ?? '')))
   );
 }
 
@@ -41,6 +41,14 @@ export function readPromptfoo(tree: Tree, files: NamedFiles): Contents {
     if (valueAt(tree.value, key)) tell([key], `Flipword does not apply "${key}".`);
 
   const { defaults, notices: ofDefaults } = defaultsIn(tree, files);
+  if (
+    !defaults.keepsLists &&
+    Object.values(defaults.values).some((value) => typeof listAt(value)[0] === 'string')
+  )
+    tell(
+      ['defaultTest'],
+      'A list here is taken as one value. Only the lists of a test make a case of each text.',
+    );
   const tests = itemsAt('tests');
   let casesFile: string | undefined;
   const cases = tests.flatMap((path) => {

@@ -18,8 +18,9 @@ type Read = Required<Pick<SoundRecord, 'assertions' | 'notices'>>;
 function checkOf(type: string, value: unknown): { check?: Check; message?: string } {
   const leftOut = (reason: string) => ({ message: `This "${type}" assertion is left out, since ${reason}.` });
   const kind = kindOfCheck(type);
+  if (!type) return { message: 'This assertion is left out, since it has no type.' };
   if (CODE_TYPE.test(type)) return leftOut('Flipword never runs code');
-  if (!kind) return leftOut('Flipword checks only texts, patterns and JSON');
+  if (!kind) return leftOut('Flipword has no such check');
   if (kind.name === 'is-json' || kind.name === 'contains-json') {
     if (!value) return { check: { type } };
     if (kind.isNegated) return leftOut('Flipword checks no schemas');
@@ -43,7 +44,7 @@ export function assertionsAt(tree: Tree, path: Path, files: NamedFiles): Read {
       const tell = (message: string) => read.notices.push({ span: tree.spanAt(place), message });
       const reference = textOf(valueAt(tree.value, ...place), '$ref');
       const assertion = typedAt(tree, reference ? reference.split('/').slice(1) : place);
-      const type = textOf(assertion, 'type') ?? reference ?? '';
+      const type = textOf(assertion, 'type')?.trim().toLowerCase() ?? reference ?? '';
       const named = FILE_URL.exec(textOf(assertion, 'value') ?? '')?.[1];
       // With no weight, an assertion always passes.
       if (valueAt(assertion, 'weight') === 0) continue;
@@ -72,14 +73,17 @@ function valueIn(name: string, files: NamedFiles): unknown {
 }
 
 export function isAssertionColumn(column: string): boolean {
-  return /^__expected\d*$/.test(column);
+  return /^__expected\d*$/i.test(column);
 }
 
-/** A table's row with those in its `__expected` cells, each `type: value` or a bare text to equal. */
-export function withAssertionCells(record: SoundRecord, columns: string[]): SoundRecord {
+/** Those in a row's `__expected` cells, each `type: value` or a bare text to equal. */
+export function assertionsInCells(record: SoundRecord, columns: string[]): Read {
   const assertions: Check[] = [];
   const notices: Notice[] = [];
-  for (const cell of columns.map((column) => String(record.get(column) ?? '').trim()).filter(Boolean)) {
+  for (const cell of columns
+    .filter(isAssertionColumn)
+    .map((column) => String(record.get(column) ?? '').trim())
+    .filter(Boolean)) {
     const [, type = '', value] = /^([a-z-]+)(?:\([\d.]+\))?(?::(.*))?$/s.exec(cell) ?? [];
     const isTyped =
       type.endsWith('-json') || (value !== undefined && (kindOfCheck(type) ?? CODE_TYPE.test(type)));
@@ -90,5 +94,5 @@ export function withAssertionCells(record: SoundRecord, columns: string[]): Soun
     if (check) assertions.push(check);
     if (message) notices.push({ span: record.span, message });
   }
-  return { ...record, assertions, notices };
+  return { assertions, notices };
 }

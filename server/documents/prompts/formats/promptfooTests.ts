@@ -1,12 +1,13 @@
 import { badInput, FlipwordError } from '../../../errors';
+import type { Span } from '../../../text/spans';
 import { isObject, keysAt, listAt, type Path, scalarOf, type Tree, valueAt } from '../../formats/tree';
 import { lineEndingAt } from '../../lines';
-import type { Notice, RawRecord } from '../../records';
+import type { Notice, RawRecord, SoundRecord } from '../../records';
 import { caseRecord, type Given, givenAt, givenInFile, valueGivenAt, withNamedFiles } from '../caseRecords';
 import type { NamedFiles } from '../namedFiles';
 import type { CaseDefaults } from '../prompt';
 import { textOf } from '../settings';
-import { assertionsAt, FILE_URL } from './promptfooAssertions';
+import { assertionsAt, assertionsInCells, FILE_URL } from './promptfooAssertions';
 
 const MAX_COMBINATIONS = 1000;
 
@@ -23,8 +24,11 @@ const IGNORED = [
   ['options', 'suffix'],
 ];
 
-export function isTest(value: unknown): boolean {
-  return isObject(valueAt(value, 'vars')) || listAt(value, 'assert').some((each) => textOf(each, 'type'));
+const TEST_KEY = /^(?:vars|assert\w*|description|metadata|options|threshold|provider\w*|prompts)(?:\.|$)/;
+
+/** Whether a row with these keys, or dotted paths, is a test. Another data set may have "vars" too, beside its text. */
+export function areKeysOfTest(keys: string[]): boolean {
+  return keys.some((key) => /^(?:vars|assert)\b/.test(key)) && keys.every((key) => TEST_KEY.test(key));
 }
 
 /** What a test or `defaultTest` gives, with its lists not yet spread. */
@@ -59,7 +63,7 @@ export function recordsOfTest(
   defaults?: CaseDefaults,
 ): RawRecord[] {
   const span = tree.spanAt(path);
-  try {
+  return orBroken(span, () => {
     if (!isObject(valueAt(tree.value, ...path)))
       throw badInput('Write a test such as {"vars": {"input": "…"}}.');
     const { given, keepsLists, notices, ...checking } = testAt(tree, path, files, defaults);
@@ -93,6 +97,37 @@ export function recordsOfTest(
         },
       };
     });
+  });
+}
+
+/** A test that is a row of a table. */
+export function recordOfTestRow(
+  record: SoundRecord,
+  columns: string[],
+  source: string,
+  files: NamedFiles,
+  defaults?: CaseDefaults,
+): RawRecord[] {
+  const { span } = record;
+  return orBroken(span, () => {
+    const cells = columns
+      .filter((name) => !name.startsWith('__'))
+      .map((name) => {
+        const text = scalarOf(record.get(name));
+        return [name, { value: text, text, cell: () => record.cellOf(name, source) }] as const;
+      });
+    const given = withNamedFiles(new Map(cells), FILE_URL, files);
+    const { assertions, notices } = assertionsInCells(record, defaults?.isUnchecked ? [] : columns);
+    for (const column of ['__prefix', '__suffix', '__threshold'].filter((name) => record.get(name)))
+      notices.push({ span, message: `Flipword does not apply "${column}".` });
+    return [{ ...caseRecord(span, given), append: record.append, assertions, notices }];
+  });
+}
+
+/** A test that cannot be read spoils no other. */
+function orBroken(span: Span, read: () => RawRecord[]): RawRecord[] {
+  try {
+    return read();
   } catch (error) {
     if (!(error instanceof FlipwordError)) throw error;
     return [{ span, fault: `cannot be used. ${error.message}` }];

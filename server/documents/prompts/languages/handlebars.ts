@@ -4,6 +4,7 @@ import { messageOf } from '../../../errors';
 import { spansOf } from '../../../text/spans';
 import { withinTimeLimit } from '../../../text/timeLimit';
 import { isContainer, listAt, scalarOf, valueAt } from '../../formats/tree';
+import { MAX_DEPTH } from '../../limits';
 import { roleMark, roleOf } from '../roles';
 import { type Language, TemplateFault, Uses, type Values } from './language';
 
@@ -12,7 +13,7 @@ import { type Language, TemplateFault, Uses, type Values } from './language';
 const library = lazy(() => require('handlebars/dist/cjs/handlebars.js') as typeof Handlebars);
 
 const TAG =
-  /\{\{~?!--[^]*?--~?\}\}|\{\{\{[^{}]*\}\}\}|\\?\{\{(?:"[^"\n]*"|'[^'\n]*'|(?!\{\{)[^"'])*?\}\}|\{\{![^]*?\}\}/g;
+  /\{\{~?!--(?:(?!\{\{!)[^])*?--~?\}\}|\{\{\{[^{}]*\}\}\}|\\?\{\{(?:"[^"\n]*"|'[^'\n]*'|(?!\{\{)[^"'])*?\}\}|\{\{![^{]*?\}\}/g;
 const BUILT_IN = ['if', 'unless', 'each', 'with', 'lookup'];
 const KEEPS_CONTEXT = /^(?:if|unless)(?:Equals)?$/;
 
@@ -59,7 +60,7 @@ function handlebars(
     const entered = new Set<string>();
     const visit = (node: unknown, depth: number, isRequired: boolean, offset?: number): void => {
       if (!isContainer(node)) return;
-      const at = offset ?? offsetOfLine(text, Number(valueAt(node, 'loc', 'start', 'line') ?? 1));
+      const at = () => offset ?? offsetOfLine(text, Number(valueAt(node, 'loc', 'start', 'line') ?? 1));
       const callee = scalarOf(valueAt(node, 'path', 'original'));
       if (node.type === 'PathExpression') {
         const [first, second] = listAt(node, 'parts').map(String);
@@ -72,11 +73,11 @@ function handlebars(
         visit([node.params, node.hash], depth, isRequired, offset);
         if (entered.has(name)) return;
         entered.add(name);
-        visit(parsedPartial(name, at), depth + Number(hasOwnValues), isRequired, at);
+        visit(parsedPartial(name, at()), depth + Number(hasOwnValues), isRequired, at());
       } else if (callee !== undefined) {
         const isHelper = helperNames.includes(callee);
         if (!isHelper && (listAt(node, 'params').length > 0 || node.hash))
-          throw new TemplateFault(at, `Flipword has no helper "${callee}"`);
+          throw new TemplateFault(at(), `Flipword has no helper "${callee}"`);
         const isBlock = node.type === 'BlockStatement';
         visit([isHelper || node.path, node.params, node.hash], depth, isRequired && !isBlock, offset);
         visit(node.program, depth + Number(!KEEPS_CONTEXT.test(callee)), false, offset);
@@ -117,28 +118,31 @@ function handlebars(
 }
 
 function parsed(text: string): unknown {
+  const { unclosed, unended } = openTagsIn(text);
   try {
     return library().parse(text);
   } catch (error) {
     const message = messageOf(error);
-    const unclosed = unclosedIn(text, message.endsWith("got 'EOF'"));
-    if (unclosed) throw unclosed;
+    // The parser blames the place where it gave up, which may be far below.
+    if (unclosed) throw new TemplateFault(unclosed.index, '{{ is not closed');
+    if (unended && message.endsWith("got 'EOF'"))
+      throw new TemplateFault(unended.index, `${unended[0]} is never ended`);
     const line = Number(/(?:on line|-) (\d+)/.exec(message)?.[1] ?? 1);
     const reason = message.includes('\n') ? 'a tag cannot be read' : message.replace(/ - \d+:\d+$/, '');
     throw new TemplateFault(offsetOfLine(text, line), reason);
   }
 }
 
-/** The parser blames the place where it gave up, which may be far below. */
-function unclosedIn(text: string, ranOut: boolean): TemplateFault | undefined {
+/** Depth is checked here, since the parser is slow on a very deep template. */
+function openTagsIn(text: string) {
+  const tags = [...text.matchAll(new RegExp(String.raw`${TAG.source}|\{\{`, 'g'))];
   const open: RegExpExecArray[] = [];
-  for (const match of text.matchAll(new RegExp(String.raw`${TAG.source}|\{\{`, 'g'))) {
-    if (match[0] === '{{') return new TemplateFault(match.index, '{{ is not closed');
-    if (/^\{\{~?[#^]\s*[^\s~}]/.test(match[0])) open.push(match);
-    else if (/^\{\{~?\//.test(match[0])) open.pop();
+  for (const tag of tags) {
+    if (/^\{\{~?[#^]\s*[^\s~}]/.test(tag[0])) open.push(tag);
+    else if (/^\{\{~?\//.test(tag[0])) open.pop();
+    if (open.length > MAX_DEPTH) throw new TemplateFault(tag.index, `blocks are over ${MAX_DEPTH} deep`);
   }
-  const last = ranOut ? open.at(-1) : undefined;
-  return last && new TemplateFault(last.index, `${last[0]} is never ended`);
+  return { unclosed: tags.find(([tag]) => tag === '{{'), unended: open.at(-1) };
 }
 
 function offsetOfLine(text: string, line: number): number {

@@ -6,11 +6,11 @@ import { usesIn } from './jinjaVariables';
 import { type Language, type Template, TemplateFault, type Values } from './language';
 
 const QUOTED = String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`;
-/** An opening that is never closed is a match of its own. */
+/** An opening that is never closed is a match of its own. The search for its end stops at the next, to stay linear. */
 const TAG = new RegExp(
   [
-    String.raw`\{%-?\s*raw\s*-?%\}([^]*?)\{%-?\s*endraw\s*-?%\}`,
-    String.raw`\{#[^]*?#\}`,
+    String.raw`\{%-?\s*raw\s*-?%\}((?:(?!\{%-?\s*raw)[^])*?)\{%-?\s*endraw\s*-?%\}`,
+    String.raw`\{#(?:(?!\{#)[^])*?#\}`,
     String.raw`\{%(?:${QUOTED}|(?!\{%)[^"'])*?%\}`,
     String.raw`\{\{(?:${QUOTED}|\{[^{}]*\}|[^"'{])*?\}\}`,
     String.raw`\{[{%#]`,
