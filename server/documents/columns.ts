@@ -135,7 +135,7 @@ export function chooseColumns(table: Table, choice: ColumnChoice) {
   return { textColumn, labelColumn: chooseLabel(choice), pair, fields };
 }
 
-/** The variable with the most words. One with a default comes last, since only some cases may give it. */
+/** The variable with the most words. One that some cases leave to its default comes last. */
 function variableToAttack(table: Table, choice: ColumnChoice, textsOf: ValuesOf): string | undefined {
   const { values = {} } = choice.defaults ?? table.promptFile?.defaults ?? {};
   const wordsIn = (column: string) =>
@@ -148,8 +148,10 @@ function variableToAttack(table: Table, choice: ColumnChoice, textsOf: ValuesOf)
       .map((name) => ({ name, words: wordsIn(name) }))
       .filter(({ words }) => words > 0)
       .sort((a, b) => b.words - a.words)[0]?.name;
+  const isLeftToDefault = (name: string) =>
+    Object.hasOwn(values, name) && table.records.some((record) => 'get' in record && !record.get(name));
   const variables = choice.variables ?? table.variables;
-  const found = wordiest(variables?.filter((name) => !Object.hasOwn(values, name))) ?? wordiest(variables);
+  const found = wordiest(variables?.filter((name) => !isLeftToDefault(name))) ?? wordiest(variables);
   if (found ?? !table.variables) return found;
   // A prompt with no variables is sent the case's text. Cases without any are broken rows, and no fault of the file.
   return wordiest(table.columns.filter((column) => !column.startsWith('__'))) ?? variables?.[0] ?? 'input';

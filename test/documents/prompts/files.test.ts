@@ -152,6 +152,20 @@ sample: \${file:case.json}
   expect(() => textsAfter(replaceText, second, 0)).toThrow('comes from case.json');
 });
 
+test.each([
+  'inputs: {q: Why is it so, user: {name: Al}, past: []}',
+  'inputs: ${file:inputs.json}',
+  'inputs: {q: {type: string, default: Why is it so}, user: {sample: {name: Al}}, past: {type: thread}}',
+  'inputSchema: {properties: [{name: q, default: Why is it so}, {name: user, example: {name: Al}}, {name: past, kind: thread}]}',
+])("Prompty's case comes from %s", async (inputs) => {
+  const files = {
+    'a.prompty': `---\n${inputs}\n---\n{{user.name}} {{q}} {{past}}`,
+    'inputs.json': '{"q": "Why is it so", "user": {"name": "Al"}, "past": []}',
+  };
+  const { examples } = await readDataSet(inFolder(files, 'a.prompty').file);
+  expect(examples).toMatchObject([{ text: 'Why is it so', values: { user: { name: 'Al' } } }]);
+});
+
 test('Dotprompt has partials, defaults and an output format', () => {
   const source =
     '# A licence\n---\nmodel: googleai/gemini\ninput:\n  default: {tone: kind}\noutput: {format: json}\n---\n{{>rules}} {{q}}';

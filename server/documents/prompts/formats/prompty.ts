@@ -27,25 +27,34 @@ import { modelsOf, parametersOf, textOf } from '../settings';
 import { withFrontMatter } from './frontMatter';
 
 const FILE_REFERENCE = /^\$\{file:(.+)\}$/i;
+const DESCRIBING_KEY = /^(?:type|kind|default|example|sample|description|required)$/;
 
 /** Versions 1 and 2, whose keys do not clash. */
 export function readPrompty(source: string, files: NamedFiles): Contents {
   const { tree, body } = withFrontMatter(source);
-  const inputs = inputsOf(tree);
+  const inputsKey = valueAt(tree.value, 'inputSchema') ? 'inputSchema' : 'inputs';
+  const inputs = inputsOf(tree, inputsKey);
   const valuesUnder = (...keys: string[]) =>
     new Map(
       inputs.flatMap(({ name, path, isBare }) => {
-        const key = keys.find((each) => valueAt(tree.value, ...path, each) !== undefined);
+        const key = isBare
+          ? undefined
+          : keys.find((each) => valueAt(tree.value, ...path, each) !== undefined);
         if (!isBare && !key) return [];
         return [[name, valueGivenAt(tree, key ? [...path, key] : path)] as const];
       }),
     );
-  const defaults = withFiles(valuesUnder('default'), files);
+  const named = FILE_REFERENCE.exec(textOf(tree.value, inputsKey) ?? '')?.[1];
+  const defaults = named
+    ? givenInFile(named, tree.spanAt([inputsKey]), files)
+    : withFiles(valuesUnder('default'), files);
   const sample = withFiles(sampleOf(tree, files), files);
-  const given = new Map([...withFiles(valuesUnder('example', 'sample', 'default'), files), ...sample]);
-  const optional = inputs.flatMap(({ name, path }) =>
-    valueAt(tree.value, ...path, 'required') === 'false' ? name : [],
-  );
+  const given = new Map([...defaults, ...withFiles(valuesUnder('example', 'sample'), files), ...sample]);
+  const optional = inputs.flatMap(({ name, path }) => {
+    const input = valueAt(tree.value, ...path);
+    // A thread is where a caller's earlier turns go.
+    return textOf(input, 'required') === 'false' || textOf(input, 'kind', 'type') === 'thread' ? name : [];
+  });
 
   const model = typedAt(tree, ['model']);
   const link = settingsIn(valueAt(model, 'configuration') ?? valueAt(model, 'connection'), files);
@@ -69,7 +78,7 @@ export function readPrompty(source: string, files: NamedFiles): Contents {
     }),
     parameters: parametersOf(options),
     defaults: { values: valuesOf(defaults), checks: [] },
-    cases: given.size > 0 ? [caseRecord(tree.spanAt([sample.size > 0 ? 'sample' : 'inputs']), given)] : [],
+    cases: given.size > 0 ? [caseRecord(tree.spanAt([sample.size > 0 ? 'sample' : inputsKey]), given)] : [],
   };
 }
 
@@ -83,13 +92,17 @@ function languageOf({ value }: Tree) {
 }
 
 /** A map or a list of descriptions. In a map, a bare value is its own default. */
-function inputsOf({ value }: Tree): { name: string; path: Path; isBare: boolean }[] {
-  const holder = listAt(value, 'inputs', 'properties').length > 0 ? ['inputs', 'properties'] : ['inputs'];
+function inputsOf({ value }: Tree, key: string): { name: string; path: Path; isBare: boolean }[] {
+  const isWrapped =
+    listAt(value, key, 'properties').length > 0 ||
+    (key === 'inputSchema' && isObject(valueAt(value, key, 'properties')));
+  const holder = isWrapped ? [key, 'properties'] : [key];
   const isList = Array.isArray(valueAt(value, ...holder));
-  return keysAt(value, ...holder).map((key) => {
-    const input = valueAt(value, ...holder, key);
-    const name = (isList && (scalarOf(input) ?? textOf(input, 'name'))) || key;
-    return { name, path: [...holder, key], isBare: !isList && input !== null && !isObject(input) };
+  return keysAt(value, ...holder).map((item) => {
+    const input = valueAt(value, ...holder, item);
+    const name = (isList && (scalarOf(input) ?? textOf(input, 'name'))) || item;
+    const isDescribed = input === null || keysAt(input).some((each) => DESCRIBING_KEY.test(each));
+    return { name, path: [...holder, item], isBare: !isList && !isDescribed };
   });
 }
 
