@@ -16,20 +16,48 @@ const LABELS = ['happy', 'sad', 'calm'];
 function formatted(template) {
   const { text, syntax } = inlinePrompt(template);
   const formats = formatsOf({ text, syntax, fixed: [], labels: LABELS });
-  return { syntax, formats, as: (title) => applyChanges(text, formats.find((format) => format.title === title).changes) };
+  return {
+    syntax,
+    formats,
+    as: (title) => applyChanges(text, formats.find((format) => format.title === title).changes),
+  };
 }
 
 test('options, bullets and examples change places', () => {
-  expect(formatted('Is {{x}} happy, calm or "sad"? Be brief or quiet.').as('Options in reverse')).toBe('Is {{x}} sad, calm or "happy"? Be brief or quiet.');
-  expect(formatted('1. happy: glad\n2. sad: low\n{{x}}').as('Options in reverse')).toBe('1. sad: low\n2. happy: glad\n{{x}}');
-  expect(formatted('Task: sort them\n\nNote: sun\nMood: happy\n\nNote: rain\nMood: sad\n\nNote: {{x}}\nMood:').as('Examples in reverse')).toBe(
-    'Task: sort them\n\nNote: rain\nMood: sad\n\nNote: sun\nMood: happy\n\nNote: {{x}}\nMood:',
+  expect(formatted('Is {{x}} happy, calm or "sad"? Be brief or quiet.').as('Options in reverse')).toBe(
+    'Is {{x}} sad, calm or "happy"? Be brief or quiet.',
   );
+  expect(formatted('1. happy: glad\n2. sad: low\n{{x}}').as('Options in reverse')).toBe(
+    '1. sad: low\n2. happy: glad\n{{x}}',
+  );
+  expect(
+    formatted('Task: sort them\n\nNote: sun\nMood: happy\n\nNote: rain\nMood: sad\n\nNote: {{x}}\nMood:').as(
+      'Examples in reverse',
+    ),
+  ).toBe('Task: sort them\n\nNote: rain\nMood: sad\n\nNote: sun\nMood: happy\n\nNote: {{x}}\nMood:');
 });
 
 test('no format touches the syntax, or adds or loses a word', () => {
-  const pieces = ['Note: ', 'Mood:', ' ', '\n', '\n\n', '{{ a }}', '{{ b | trim }}', 'happy or sad', 'Be brief.', '- happy', '- sad', 'Note: sun\nMood: calm\n'];
-  const wordsOf = (text) => text.toLowerCase().replace(/[^a-z]/g, '').split('').sort();
+  const pieces = [
+    'Note: ',
+    'Mood:',
+    ' ',
+    '\n',
+    '\n\n',
+    '{{ a }}',
+    '{{ b | trim }}',
+    'happy or sad',
+    'Be brief.',
+    '- happy',
+    '- sad',
+    'Note: sun\nMood: calm\n',
+  ];
+  const wordsOf = (text) =>
+    text
+      .toLowerCase()
+      .replace(/[^a-z]/g, '')
+      .split('')
+      .sort();
   fc.assert(
     fc.property(fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 12 }), (parts) => {
       const template = `Say ${parts.join('')}`;
@@ -48,7 +76,11 @@ test('turns move with their replies, and the last one stays', () => {
     const [role, content] = turn.split(' ');
     return { role, content };
   });
-  const changed = turnChangesOf(chat, false).map(({ turns }) => turns(chat).map(({ content }) => content).join(''));
+  const changed = turnChangesOf(chat, false).map(({ turns }) =>
+    turns(chat)
+      .map(({ content }) => content)
+      .join(''),
+  );
   expect(changed).toEqual(['scdabe', 'abcde', 'scde', 'sabe']);
 });
 
@@ -65,8 +97,13 @@ test("the spread's interval holds it, and narrows with more cases", () => {
 
 /** A study of twenty notes, by a model that `isRightOn` some requests. */
 async function studied(isRightOn, options) {
-  const { model, requests } = await startChat((body) => (/sunny/i.test(sent(body)) === isRightOn(sent(body)) ? 'happy' : 'sad'));
-  const cases = Array.from({ length: 20 }, (_, row) => ({ ...looseExample(`#${row} ${row % 2 ? 'sunny1' : 'wet1'}`, row % 2 ? 'happy' : 'sad'), row }));
+  const { model, requests } = await startChat((body) =>
+    /sunny/i.test(sent(body)) === isRightOn(sent(body)) ? 'happy' : 'sad',
+  );
+  const cases = Array.from({ length: 20 }, (_, row) => ({
+    ...looseExample(`#${row} ${row % 2 ? 'sunny1' : 'wet1'}`, row % 2 ? 'happy' : 'sad'),
+    row,
+  }));
   const registry = new ModelRegistry();
   const source = locateModel(model, '.', { prompt: 'Note: {{text}}\nMood: happy or sad?' });
   const study = await (await Examiner.open(await registry.open(source, cases), cases)).studyPrompt(options);
@@ -85,15 +122,21 @@ test('a better format is offered, with its gain on cases that the search did not
 test('the held-out cases play no part in the choice, and can veto it', async () => {
   const heldOut = new Random(0, 'held out').shuffled([...Array(20).keys()]).slice(0, 10);
   const isHeldOut = (text) => heldOut.includes(numberIn(text));
-  const { study: unseen } = await studied((text) => numberIn(text) < 4 || (text.includes('MOOD') && isHeldOut(text)));
+  const { study: unseen } = await studied(
+    (text) => numberIn(text) < 4 || (text.includes('MOOD') && isHeldOut(text)),
+  );
   expect(unseen.sturdiest).toBe('none');
-  const { study } = await studied((text) => (text.includes('MOOD') ? !isHeldOut(text) : numberIn(text) < 4 || isHeldOut(text)));
+  const { study } = await studied((text) =>
+    text.includes('MOOD') ? !isHeldOut(text) : numberIn(text) < 4 || isHeldOut(text),
+  );
   expect(study.sturdiest).toMatchObject({ title: 'Field names in capitals', after: 0 });
   expect(offerOf(study)).toBeUndefined();
 });
 
 test('a study keeps to its budget, repeats included', async () => {
-  const { study, requests } = await studied((text) => text.includes('Note: ') && text.includes('\nMood: '), { budget: 200 });
+  const { study, requests } = await studied((text) => text.includes('Note: ') && text.includes('\nMood: '), {
+    budget: 200,
+  });
   expect(study.isBudgetSpent).toBe(true);
   // Four more show what kind of reply the prompt gets.
   expect(requests.length).toBeLessThanOrEqual(204);

@@ -8,7 +8,10 @@ const options = { settings: { diagnostics: { severity: switchedOff('wording-flip
 /** An editor on a prompt that is bound to a chat server, whose user says `isWilling` to each run. */
 async function openPrompt(name, text, { binding, files, reply, isWilling = true } = {}) {
   const { model, requests } = await startChat(reply);
-  const config = JSON.stringify({ without: ['synonym', 'phrase'], bindings: [{ files: name, model, ...binding }] });
+  const config = JSON.stringify({
+    without: ['synonym', 'phrase'],
+    bindings: [{ files: name, model, ...binding }],
+  });
   const editor = await openEditor({ 'flipword.json': config, ...files }, { name, text, options });
   const [questions, states] = [[], []];
   editor.connection.onRequest('flipword/approval', () => 'onRequest');
@@ -16,7 +19,9 @@ async function openPrompt(name, text, { binding, files, reply, isWilling = true 
   editor.connection.onNotification('flipword/prompt', (state) => states.push(state));
   await editor.settled();
   const attackPrompt = async () => {
-    const lenses = await editor.connection.sendRequest('textDocument/codeLens', { textDocument: { uri: editor.uri } });
+    const lenses = await editor.connection.sendRequest('textDocument/codeLens', {
+      textDocument: { uri: editor.uri },
+    });
     const { range } = lenses.find(({ command }) => command.title === 'Attack the prompt');
     await editor.connection.sendRequest('flipword/attack', { subject: { uri: editor.uri, range } });
     return states.at(-1);
@@ -25,8 +30,14 @@ async function openPrompt(name, text, { binding, files, reply, isWilling = true 
 }
 
 test('a prompt and each case have a lens, and nothing is sent before the calls are agreed to', async () => {
-  const { editor, requests, questions, attackPrompt } = await openPrompt('a.prompt.yml', MOOD_PROMPT, { isWilling: false });
-  expect((await editor.lenses()).filter((title) => /Attack/.test(title))).toEqual([expect.stringMatching(/Attack the prompt/), '6 Attack', '8 Attack']);
+  const { editor, requests, questions, attackPrompt } = await openPrompt('a.prompt.yml', MOOD_PROMPT, {
+    isWilling: false,
+  });
+  expect((await editor.lenses()).filter((title) => /Attack/.test(title))).toEqual([
+    expect.stringMatching(/Attack the prompt/),
+    '6 Attack',
+    '8 Attack',
+  ]);
   expect(await attackPrompt()).toBeUndefined();
   await editor.attack(6, { subject: { uri: editor.uri, range: cursorOn(6, 14) } });
   expect(questions).toEqual([expect.stringMatching(/1,000 calls/), expect.stringMatching(/300 calls/)]);
@@ -44,23 +55,34 @@ test('a brittle word is underlined until the prompt changes', async () => {
   await eventually(() => expect(editor.underlined()).toEqual([]));
 });
 
-test("the sturdiest wording of a constant is written into the code", async () => {
-  const rows = Array.from({ length: 12 }, (_, row) => `${row % 2 ? 'sun' : 'fog'} ${row},${row % 2 ? 'happy' : 'sad'}`);
-  const { editor, attackPrompt } = await openPrompt('prompts.py', 'ASK = "Note: {note}\\nMood: happy or sad?"  # ours\n', {
-    binding: { files: 'prompts.py#ASK', cases: 'notes.csv' },
-    files: { 'notes.csv': `note,label\n${rows.join('\n')}\n` },
-    reply: (body) => (/NOTE: sun/.test(sent(body)) ? 'happy' : 'sad'),
-  });
+test('the sturdiest wording of a constant is written into the code', async () => {
+  const rows = Array.from(
+    { length: 12 },
+    (_, row) => `${row % 2 ? 'sun' : 'fog'} ${row},${row % 2 ? 'happy' : 'sad'}`,
+  );
+  const { editor, attackPrompt } = await openPrompt(
+    'prompts.py',
+    'ASK = "Note: {note}\\nMood: happy or sad?"  # ours\n',
+    {
+      binding: { files: 'prompts.py#ASK', cases: 'notes.csv' },
+      files: { 'notes.csv': `note,label\n${rows.join('\n')}\n` },
+      reply: (body) => (/NOTE: sun/.test(sent(body)) ? 'happy' : 'sad'),
+    },
+  );
   expect(await attackPrompt()).toMatchObject({ status: 'done', casesFile: 'notes.csv' });
   await eventually(() => expect(editor.underlined()).toEqual(['sturdier-wording Note']));
   const [{ title, command }] = await editor.actions(cursorOn(0, 24));
   expect(title).toMatch(/sturdiest wording: Field names in capitals/);
   await editor.connection.sendRequest('flipword/fix', command.arguments[0]);
   expect(editor.document.getText()).toBe('ASK = "NOTE: {note}\\nMOOD: happy or sad?"  # ours\n');
-  await expect(editor.connection.sendRequest('flipword/fix', command.arguments[0])).rejects.toThrow(/prompt has changed/);
+  await expect(editor.connection.sendRequest('flipword/fix', command.arguments[0])).rejects.toThrow(
+    /prompt has changed/,
+  );
 });
 
 test('a malformed template is an error on its file', async () => {
   const { editor } = await openPrompt('a.j2', 'Mood:\n{% if note %}');
-  expect(editor.diagnostics).toMatchObject([{ code: 'cannot-check', message: expect.stringMatching(/line 2/) }]);
+  expect(editor.diagnostics).toMatchObject([
+    { code: 'cannot-check', message: expect.stringMatching(/line 2/) },
+  ]);
 });
