@@ -60,12 +60,13 @@ export class Printer<Result extends object> {
   }
 
   linesOf(part: Part, example: Example, result: Result): string[] {
-    const { row, text, fields, label, entities, span } = example;
+    const { row, text, fields, values, label, checks, entities, span } = example;
     const model = this.model?.name;
     const { unread } = result as { unread?: Span };
     if (unread && model)
       tell([placeOf(this.origin, part, span), describeUnread(unread, model)].filter(Boolean).join(': '));
-    if (this.options.json) return [JSON.stringify({ row, text, fields, label, entities, ...result, model })];
+    if (this.options.json)
+      return [JSON.stringify({ row, text, fields, values, label, checks, entities, ...result, model })];
     const page = {
       colours: this.output.colours,
       place: placeOf(this.origin, part, span),
@@ -84,14 +85,19 @@ export class Printer<Result extends object> {
   }
 
   async summarise(
-    { textColumn = '', labelColumn, fields, pair }: DataSet,
+    { textColumn = '', labelColumn, fields, pair, examples }: DataSet,
     summary: string,
     followsLines = true,
   ): Promise<void> {
     if (this.options.json) return;
     const quoted = (columns: string | string[]) => `"${[columns].flat().join('", "')}"`;
     const partner = pair ? `, paired with ${quoted(pair.filter((column) => column !== textColumn))}` : '';
-    const labels = labelColumn === undefined ? 'no labels' : `labels from ${quoted(labelColumn)}`;
+    const labels =
+      labelColumn === undefined
+        ? examples.some(({ checks }) => checks?.length)
+          ? 'judged by its checks'
+          : 'no labels'
+        : `labels from ${quoted(labelColumn)}`;
     const facts = [
       this.model && `Model: ${this.model.name}.`,
       this.origin.file && (pair ?? !fields) && `Text from ${quoted(textColumn)}${partner}, ${labels}.`,
@@ -112,6 +118,8 @@ export function firstExamples(origin: Origin, part: Part, limit = Infinity): Exa
     tell(`${placeOf(origin, part, span)}: ${message}`);
     process.exitCode = ExitStatus.badInput;
   }
+  const { notices = part.dataSet.promptFile?.notices ?? [] } = part.dataSet;
+  for (const { span, message } of notices) tell(`${placeOf(origin, part, span)}: ${message}`);
   return examples;
 }
 

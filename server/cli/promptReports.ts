@@ -29,11 +29,13 @@ import { printable, tell } from './terminal';
 const SHOWN_VARIATIONS = 8;
 
 /** Says what of a prompt file is not in use. */
-export function tellOfPrompt(address: PromptAddress, { name, namedBy }: ModelSource): void {
+export function tellOfPrompt(address: PromptAddress, { name, namedBy }: ModelSource, casesFile = ''): void {
   if (!('file' in address)) return;
   const { prompts, models, notices, source } = openPrompt(address);
   const file = path.relative('.', address.file);
-  for (const { span, message } of notices) tell(`${file}:${lineNumberAt(source, span.start)}: ${message}`);
+  // Those of a file that has the cases are told with its rows.
+  for (const { span, message } of path.resolve(casesFile) === address.file ? [] : notices)
+    tell(`${file}:${lineNumberAt(source, span.start)}: ${message}`);
   if (prompts.length > 1)
     tell(`${file} has ${prompts.length} prompts. This is the first; ${file}#2 is the next.`);
   if (models.length > 1 && namedBy === address.file)

@@ -40,8 +40,11 @@ export function diagnosticsOf(
     live.offsetAt({ line, character: 0 }),
   ) as [number, number];
   const broken = snapshot.pieces.flatMap(({ dataSet, start }) =>
-    dataSet.brokenRows.map(({ span, message }) => ({
-      ...{ code: 'broken-row' as const, severity: DEFAULT_SEVERITIES['broken-row'], message },
+    [
+      ...dataSet.brokenRows.map((row) => ({ ...row, code: 'broken-row' as const })),
+      ...(dataSet.notices ?? []).map((notice) => ({ ...notice, code: 'left-out' as const })),
+    ].map(({ code, span, message }) => ({
+      ...{ code, severity: DEFAULT_SEVERITIES[code], message },
       row: shifted(span, start),
       locate: () => shifted(span, start),
     })),

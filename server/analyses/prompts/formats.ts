@@ -72,10 +72,12 @@ function reorderings(layout: Layout): Format[] {
   ): Format => ({
     kind,
     title,
-    changes: groups.flatMap((items) => {
-      const others = order(items).map(({ start, end }) => text.slice(start, end));
-      return items.map((item, index) => ({ ...item, replacement: defined(others[index]) }));
-    }),
+    changes: groups
+      .toSorted(([a], [b]) => defined(a).start - defined(b).start)
+      .flatMap((items) => {
+        const others = order(items).map(({ start, end }) => text.slice(start, end));
+        return items.map((item, index) => ({ ...item, replacement: defined(others[index]) }));
+      }),
   });
   const rotated = ([first, ...rest]: Span[]) => [...rest, defined(first)];
   const long = (groups: Span[][]) => groups.filter(({ length }) => length > 2);

@@ -1,4 +1,5 @@
 import { recipeNamed, slips } from '../../attack/recipes';
+import { SUBSTITUTE_KINDS } from '../../attack/kinds';
 import type { SearchSpace, Stage } from '../../attack/parts';
 import { searchSpace, type Terms } from '../../attack/space';
 import { defined } from '../../errors';
@@ -83,7 +84,7 @@ export async function variationsOf(
   }));
   const typos = slipsIn(spaceOf(slips), SLIPS_A_WORD).map((edit) => edited('typo', [edit]));
   const wordings =
-    language && isEnglish(text)
+    language && isEnglish(text) && !SUBSTITUTE_KINDS.every((kind) => without.includes(kind))
       ? await substitutesIn(spaceOf(defined(recipeNamed('wording').stages[0])), text, count / 3)
       : [];
 
