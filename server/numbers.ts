@@ -46,6 +46,20 @@ export function scoreOf(answer: string, scores: Record<string, number>): string 
   return Object.hasOwn(scores, answer) ? percent(scores[answer] ?? 0) : '';
 }
 
+/** The mean of each score over those that have any. */
+export function meanScores(all: readonly (Record<string, number> | undefined)[]): Record<string, number> {
+  const given = all.filter((scores) => !!scores);
+  const meanOf = (name: string) => mean(given.map((scores) => scores[name] ?? 0));
+  return Object.fromEntries(Object.keys(given[0] ?? {}).map((name) => [name, meanOf(name)]));
+}
+
+/** Scores from 0 to 100, such as `BLEU 31, chrF 58`. With `before`, `BLEU 40 → 31, chrF 66 → 58`. */
+export function describeScores(scores: Record<string, number>, before: Record<string, number> = {}): string {
+  return Object.entries(scores)
+    .map(([name, score]) => `${name} ${[before[name] ?? [], score].flat().map(Math.round).join(' → ')}`)
+    .join(', ');
+}
+
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 }

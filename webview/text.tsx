@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import type { Prediction } from '../server/models/prediction';
 import { scoreOf } from '../server/numbers';
-import { diffOf, type Variant } from '../server/text/edits';
+import { diffOf, type Replacement } from '../server/text/edits';
 
 /** Users' text, which may run right to left. */
 export function Quotation({ children }: { children: ComponentChildren }) {
@@ -35,7 +35,7 @@ export function Reply({ prediction, reply, failed, refusal }: Prediction) {
   );
 }
 
-export function Diff({ original, edits }: { original: string } & Pick<Variant, 'edits'>) {
+export function Diff({ original, edits }: { original: string; edits: readonly Replacement[] }) {
   return (
     <Quotation>
       {diffOf(original, edits).map(({ change, text }) =>

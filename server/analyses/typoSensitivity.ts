@@ -5,13 +5,15 @@ import type { Search, SearchSpace } from '../attack/parts';
 import { slips as slipStage } from '../attack/recipes';
 import { searchSpace, type Terms } from '../attack/space';
 import { firstOutput } from '../attack/steadiness';
-import type { Model, Scheduling, Subject } from '../models/model';
+import type { Model, ModelTask, Scheduling, Subject } from '../models/model';
 import { type Prediction, predictionOf } from '../models/prediction';
 import { differsFrom } from '../numbers';
 import type { Edit } from '../text/edits';
 import type { Span } from '../text/spans';
 
 export const DEFAULT_SLIP_SAMPLE = 300;
+/** For models that take much longer over a text. */
+const SLOW_SAMPLES: Partial<Record<ModelTask, number>> = { text: 48, answer: 96 };
 /** With `against`, the rate is tested after each batch of this many slips. */
 const SLIPS_A_TEST = 24;
 /** Of a plain random sample. Flips gather in a few words and each word has its share, so this one errs far less. */
@@ -48,7 +50,7 @@ export async function typoSensitivity(
   options: SensitivitySettings & Scheduling = {},
 ): Promise<TypoSensitivity> {
   const {
-    sample = DEFAULT_SLIP_SAMPLE,
+    sample = SLOW_SAMPLES[model.task] ?? DEFAULT_SLIP_SAMPLE,
     against,
     seed = 0,
     protectedWords,
@@ -58,14 +60,17 @@ export async function typoSensitivity(
   } = options;
   const { text } = subject;
   const [output, read] = await Promise.all([firstOutput(model, subject, options), model.readSpan(subject)]);
-  const space = searchSpace(subject, slipStage, { read, maxEdits: 1, seed, protectedWords, notSame });
+  const space = searchSpace(subject, slipStage, { read, maxEdits: 1, seed, protectedWords, notSame, output });
 
   const tried: Edit[] = [];
   const held: Edit[] = [];
   const search: Search = function* (_, original) {
     const size = Math.min(sample, Math.round(MAX_EXPECTED_FLIPS / (against ?? 0)));
     const untried = uniformOrder(space)
-      .filter(({ isWordsFirst }, index) => index < size || (isWordsFirst && against === undefined))
+      .filter(
+        ({ isWordsFirst }, index) =>
+          index < size || (isWordsFirst && against === undefined && model.task !== 'text'),
+      )
       .map(({ edit }) => edit);
     const batch = against === undefined ? Infinity : SLIPS_A_TEST;
     while (untried.length > 0) {
@@ -76,7 +81,7 @@ export async function typoSensitivity(
       if (differsFrom(against ?? 0, tried.length - held.length, tried.length, STANDARD_ERRORS)) return;
     }
   };
-  const goal = goalFor(model, output);
+  const goal = goalFor(model, output, undefined, subject);
   const limits = { shrinks: false, wanted: Infinity, budget: Infinity, priority, signal };
   const { flips = [] } = goal ? await drive({ model, subject, output, goal, search, space, ...limits }) : {};
 
@@ -88,7 +93,7 @@ export async function typoSensitivity(
     .filter((word) => word.tried > 0);
   const unread = unreadSpan(text, read);
   return {
-    ...predictionOf(model, output),
+    ...predictionOf(model, output, subject),
     words,
     flipRate: (tried.length - held.length) / Math.max(1, tried.length),
     slips: { flipped: flips, held },

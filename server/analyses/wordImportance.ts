@@ -1,9 +1,11 @@
 import { goalFor } from '../attack/goals';
+import { spansToKeep } from '../attack/taskGoals';
 import { defined } from '../errors';
 import type { Model, Scheduling, Subject } from '../models/model';
 import { type Prediction, predictionOf } from '../models/prediction';
+import { type Variant, variantOf } from '../text/edits';
 import { passagesOf } from '../text/passages';
-import { contains, type Span } from '../text/spans';
+import { contains, overlaps, type Span } from '../text/spans';
 import { wordsOf } from '../text/words';
 
 /** A longer text is weighed by the sentence, since each part costs a reading of the whole. */
@@ -23,25 +25,46 @@ export async function wordImportance(
   { rival, ...scheduling }: Scheduling & { rival?: string } = {},
 ): Promise<Importance[]> {
   const { text } = subject;
-  const read = await model.readSpan(subject);
-  const words = wordsOf(text).filter((word) => contains(read, word));
-  const parts = words.length > MAX_WORDS ? passagesOf(text).filter((span) => contains(read, span)) : words;
-  if (parts.length < 2) return [];
-  const texts = parts.map(({ start, end }) =>
-    (text.slice(0, start) + text.slice(end).replace(/^ /, '')).trim(),
-  );
-  const [first, ...outputs] = await model.predict([text, ...texts], { ...scheduling, subject });
-
+  const [[first], read] = await Promise.all([
+    model.predict([text], { ...scheduling, subject }),
+    model.readSpan(subject),
+  ]);
+  const original = defined(first);
   // Which flips the user cares about says nothing of which words the answer rests on.
-  const goal = goalFor(
-    { decision: { ...model.decision, from: undefined, to: undefined } },
-    defined(first),
-    rival,
+  const decision = { ...model.decision, from: undefined, to: undefined };
+  const goal = goalFor({ decision: original.kind === 'text' ? {} : decision }, original, rival, subject);
+  // That an entity needs its own words is no news.
+  const kept = spansToKeep(original, subject);
+  const words = wordsOf(text).filter(
+    (word) => contains(read, word) && !kept.some((span) => overlaps(span, word)),
   );
-  if (!goal) return [];
-  const before = goal(defined(first)).score;
+  const isLong = words.length > (model.task === 'text' ? MAX_WORDS / 2 : MAX_WORDS);
+  const parts = isLong ? passagesOf(text).filter((span) => contains(read, span)) : words;
+  if (!goal || parts.length < 2) return [];
+
+  const variants = parts.map((part) => without(subject, part));
+  const outputs = await model.predict(
+    variants.map((variant) => variant.text),
+    { ...scheduling, subject },
+  );
+  const before = goal(original).score;
   return parts.map(({ start, end }, index) => {
     const output = defined(outputs[index]);
-    return { start, end, effect: goal(output).score - before, without: predictionOf(model, output) };
+    return {
+      start,
+      end,
+      effect: goal(output, variants[index]).score - before,
+      without: predictionOf(model, output),
+    };
   });
+}
+
+/** The space that it would leave goes with it. */
+function without({ text, field }: Subject, { start, end }: Span): Variant {
+  const [left, right] = [text.slice(0, start), text.slice(end)];
+  const span = {
+    start: right.trim() ? start : left.trimEnd().length,
+    end: left.trim() ? end + Number(right.startsWith(' ')) : text.length - right.trimStart().length,
+  };
+  return variantOf(text, [{ ...span, field, replacement: '', kind: 'probe' }]);
 }

@@ -1,20 +1,25 @@
-import { badInput } from '../errors';
+import { badInput, defined } from '../errors';
 import { isEnglish } from '../language/dictionary';
 import type { Language } from '../language/language';
 import type { SubstituteOptions } from '../language/substitutes';
 import { answerNamed } from '../models/decision';
 import type { Model, Subject } from '../models/model';
 import { isRight, type Prediction, predictionOf } from '../models/prediction';
-import { editsWithin } from '../text/edits';
+import { turnedTo } from '../text/edits';
 import type { Span } from '../text/spans';
-import { byNaturalness, drive, type Flip, type Run } from './driver';
+import { drive, type Flip, type Run } from './driver';
 import { goalFor } from './goals';
-import { checkKinds, SUBSTITUTE_KINDS } from './kinds';
-import type { Recipe } from './parts';
-import { recipeNamed } from './recipes';
+import { checkKinds, PARAPHRASE, SUBSTITUTE_KINDS, TELLING_KINDS } from './kinds';
+import type { Recipe, Search, Stage } from './parts';
+import { bySeverityFor, mixed } from './ranking';
+import { recipeNamed, stagesFor } from './recipes';
 import { byLabelsAlone } from './searches/byLabelsAlone';
-import { searchSpace, type Terms } from './space';
+import { furthest } from './searches/furthest';
+import { searchSpace, type SpaceOptions, type Terms } from './space';
 import { firstOutput, UNSTEADY } from './steadiness';
+
+/** What a stage may cost a model that writes, without a budget. */
+const WRITTEN_QUERIES = 48;
 
 /** Everything but the model and the text that a result depends on. */
 export interface AttackSettings extends Terms {
@@ -29,7 +34,8 @@ export interface AttackSettings extends Terms {
   seed?: number;
 }
 
-export interface AttackOptions extends AttackSettings, SubstituteOptions, Pick<Run, 'onFlips'> {
+export interface AttackOptions
+  extends AttackSettings, SubstituteOptions, Pick<SpaceOptions, 'paraphraser'>, Pick<Run, 'onFlips'> {
   /** The helper models. Without them, words and phrases are not replaced. */
   language?: Language;
   /** The model label that is right for this text. Without it, the model's own answer is the one to flip. */
@@ -40,7 +46,7 @@ export interface AttackResult extends Prediction {
   /** `wrong`: it is already. `skipped`: it has no word to edit, no flip from its answer would count, or it gets no answer as it is. */
   outcome: 'flipped' | 'held' | 'budget' | 'wrong' | 'skipped';
   queries: number;
-  /** Best first: the most natural, else the fewest edits, then the most decided flip. */
+  /** Best first: the most natural, else the fewest edits, then the most decided flip. Under a graded goal, the worst. */
   variants: Flip[];
   /** The words past the model's input limit, which were not attacked. */
   unread?: Span;
@@ -64,6 +70,11 @@ export async function attack(
 ): Promise<AttackResult> {
   const { seed = 0, budget = Infinity, expected, priority, signal, onFlips } = options;
   const recipe = recipeNamed(options.recipe ?? 'default');
+  const stages = stagesFor(recipe, model);
+  if (stages.length === 0)
+    throw badInput(
+      `The recipe ${recipe.name} is for a model that answers questions, and ${model.name} does not.`,
+    );
   const wanted = options.variants ?? recipe.variants ?? 1;
   checkKinds(options.without ?? []);
   for (const [name, value] of Object.entries({ budget, variants: wanted, maxEdits: options.maxEdits ?? 1 })) {
@@ -73,9 +84,9 @@ export async function attack(
 
   const { text } = subject;
   const [output, read] = await Promise.all([firstOutput(model, subject, options), model.readSpan(subject)]);
-  const original = predictionOf(model, output);
+  const original = predictionOf(model, output, subject);
   const unread = unreadSpan(text, read);
-  const leftOut = leftOutOf(recipe, text, options);
+  const leftOut = leftOutOf(stages, text, options);
   let caught = 0;
   const unanswered: string[] = [];
   const result = (outcome: AttackResult['outcome'], queries = 1, variants: Flip[] = []): AttackResult => ({
@@ -90,56 +101,72 @@ export async function attack(
   });
 
   if (original.refusal) return result('skipped');
-  if (expected !== undefined && !isRight(model, original, expected)) return result('wrong');
-  const goal = goalFor(model, output, target);
-  if (!goal) return result('skipped');
+  if (expected !== undefined && !isRight(model, original, expected, subject)) return result('wrong');
+  if (!goalFor(model, output, target, subject)) return result('skipped');
 
-  const { stages, isMixed } = recipe;
-  const best = (flips: Flip[]) => (isMixed ? varied(flips) : flips).slice(0, wanted);
-  // A name in one text of a pair is often what the other is about.
-  const without = [...(options.without ?? []), ...(leftOut?.kinds ?? []), ...(subject.pair ? ['name'] : [])];
-  const language = SUBSTITUTE_KINDS.every((kind) => without.includes(kind)) ? undefined : options.language;
-  const found: Flip[] = [];
+  const { isMixed } = recipe;
+  const bySeverity = bySeverityFor(model);
+  const best = (lists: Flip[][]) =>
+    isMixed || bySeverity ? mixed(lists, wanted, bySeverity) : lists.flat().slice(0, wanted);
+  const without = [
+    ...(options.without ?? []),
+    ...(leftOut?.kinds ?? []),
+    // A name in one text of a pair is often what the other is about.
+    ...(subject.pair ? ['name'] : []),
+    ...(model.task === 'text' ? TELLING_KINDS : []),
+  ];
+  const isRewording = !SUBSTITUTE_KINDS.every((kind) => without.includes(kind));
+  const found: Flip[][] = [];
   let queries = 1;
-  for (const stage of stages) {
+  const ending = (outcome: AttackResult['outcome']) =>
+    result(found.flat().length > 0 ? 'flipped' : outcome, queries, best(found));
+  for (const [index, stage] of stages.entries()) {
     const maxEdits = Math.min(options.maxEdits ?? stage.maxEdits, isMixed ? stage.maxEdits : Infinity);
+    const edited = stage.isForContext ? turnedTo(subject, subject.pair?.[1]) : subject;
     const run = await drive({
-      ...{ model, subject, output, goal, priority, signal },
-      search: model.isLabelOnly && !stage.isExhaustive ? byLabelsAlone : stage.search,
-      shrinks: stage.shrinks,
-      space: searchSpace(subject, stage, { ...options, read, maxEdits, seed, without, language }),
-      wanted: Math.ceil(wanted / stages.length),
+      ...{ model, subject: edited, output, priority, signal },
+      goal: defined(goalFor(model, output, target, edited)),
+      search: searchFor(model, recipe, stage, (budget - queries) / (stages.length - index)),
+      // Where a flip can be worse, the first is not enough, and no edit is needless.
+      shrinks: stage.shrinks && !bySeverity,
+      wanted: bySeverity ? Infinity : Math.ceil(wanted / stages.length),
+      space: searchSpace(edited, stage, {
+        ...{ ...options, maxEdits, seed, without, output },
+        read: edited === subject ? read : await model.readSpan(edited),
+        language: isRewording || stage.paraphrases ? options.language : undefined,
+      }),
       // Each run counts the first prediction.
       budget: budget - (queries - 1),
-      onFlips: (flips) => onFlips?.(best([...found, ...flips])),
+      onFlips: (flips) => onFlips?.(best([...found, flips])),
     });
-    found.push(...run.flips);
+    const withFields = (flip: Flip) => ({ ...flip, fields: { ...edited.fields, [edited.field]: flip.text } });
+    found.push(edited === subject ? run.flips : run.flips.map(withFields));
     queries += run.queries - 1;
     caught += run.caught;
     unanswered.push(...run.unanswered);
     if (run.isUnsteady) return { ...result('skipped', queries), refusal: { reason: UNSTEADY } };
-    if (run.isBudgetSpent) return result(found.length > 0 ? 'flipped' : 'budget', queries, best(found));
+    if (run.isBudgetSpent) return ending('budget');
   }
-  return result(found.length > 0 ? 'flipped' : queries > 1 ? 'held' : 'skipped', queries, best(found));
+  if (queries === 1) return ending('skipped');
+  return ending(model.task === 'text' && queries >= budget ? 'budget' : 'held');
 }
 
-/** Most natural first, without those that only repeat a better one's kinds of edit in the same places. */
-function varied(flips: Flip[]): Flip[] {
-  const repeats = (flip: Flip, better: Flip) =>
-    editsWithin(flip, better) &&
-    flip.edits.every(({ kind }) => better.edits.some((edit) => edit.kind === kind));
-  return flips
-    .toSorted(byNaturalness)
-    .filter((flip, index, all) => !all.slice(0, index).some((better) => repeats(flip, better)));
+/** `share` is the stage's part of what is left of the budget. */
+function searchFor(model: Model, { citation }: Recipe, stage: Stage, share: number): Search {
+  if (model.task === 'text' && !citation && !stage.paraphrases)
+    return furthest(share === Infinity ? WRITTEN_QUERIES : Math.max(1, Math.floor(share)));
+  return model.isLabelOnly && !stage.isExhaustive ? byLabelsAlone : stage.search;
 }
 
 /** The recipe's kinds that cannot be used on this text, unless the user has switched them off anyway. */
 function leftOutOf(
-  { stages }: Recipe,
+  stages: Stage[],
   text: string,
   { language, without = [] }: AttackOptions,
 ): LeftOut | undefined {
-  const substitutes = stages.some((stage) => stage.substitutes) ? SUBSTITUTE_KINDS : [];
+  const substitutes = stages.flatMap((stage) =>
+    stage.substitutes ? SUBSTITUTE_KINDS : stage.paraphrases ? PARAPHRASE : [],
+  );
   const english = stages.flatMap(({ rewrites = [] }) =>
     rewrites.filter(({ isUniversal }) => !isUniversal).map(({ kind }) => kind),
   );

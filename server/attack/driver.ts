@@ -4,15 +4,18 @@ import { type Prediction, predictionOf } from '../models/prediction';
 import { editsWithin, type Variant, variantOf } from '../text/edits';
 import type { Goal } from './goals';
 import type { Query, Search, SearchSpace, Trial } from './parts';
+import type { Change } from './progress';
 import { askingFor, retried } from './steadiness';
 
 /** An approximate answer this many logits short of the goal may meet it at full precision. */
 export const NEAR_MISS = 1;
 
 /** A variant that met the goal at full precision. */
-export interface Flip extends Variant, Prediction {
+export interface Flip extends Variant, Prediction, Change {
   /** The judge's score, in recipes that ask it. */
   validity?: number;
+  /** Both texts of a pair, where `text` and `edits` are of the one that was not attacked. */
+  fields?: Record<string, string>;
 }
 
 export interface Run extends Scheduling {
@@ -79,7 +82,7 @@ class Driver {
   private async estimate(batch: Query[]): Promise<Trial[]> {
     this.queries += batch.length;
     const outputs = await this.predict(batch, true);
-    return batch.map((query, index) => ({ ...query, ...this.run.goal(defined(outputs[index])) }));
+    return batch.map((query, index) => ({ ...query, ...this.run.goal(defined(outputs[index]), query) }));
   }
 
   /** Rescores apparent flips and near misses in place, until there are enough flips. */
@@ -96,7 +99,7 @@ class Driver {
       for (const [index, trial] of chunk.entries()) {
         const output = defined(outputs[index]);
         if (trial.met && refusalIn(output)?.flag) this.caught++;
-        Object.assign(trial, goal(output));
+        Object.assign(trial, goal(output, trial));
         if (trial.met && this.confirmed.length < wanted) trial.met = await this.record(trial, output);
       }
       if (this.confirmed.length > before) onFlips?.(this.flips());
@@ -121,22 +124,26 @@ class Driver {
 
   /** False if the judge refuses it, or it came by chance. */
   private async record({ text, edits }: Variant, output: ModelOutput): Promise<boolean> {
-    const { model, goal, shrinks, budget, space } = this.run;
+    const { model, subject, goal, shrinks, budget, space } = this.run;
     const validity = await space.fairness?.validityOf({ text, edits });
     if (space.fairness && defined(validity) < space.fairness.bar) return false;
     if (shrinks && edits.length > 1 && this.queries + edits.length <= budget) {
-      const simpler = edits.map((_, dropped) =>
-        variantOf(this.run.subject.text, edits.toSpliced(dropped, 1)),
-      );
+      const simpler = edits.map((_, dropped) => variantOf(subject.text, edits.toSpliced(dropped, 1)));
       this.queries += simpler.length;
       const outputs = await this.predict(simpler, false);
-      const enough = outputs.findIndex((simplerOutput) => goal(simplerOutput).met);
+      const enough = outputs.findIndex((simplerOutput, index) => goal(simplerOutput, simpler[index]).met);
       if (enough >= 0) return this.record(defined(simpler[enough]), defined(outputs[enough]));
     }
     if (model.isRandom && !(await this.comesAgain(text))) return false;
-    const flip = { text, ...predictionOf(model, output), edits, ...(validity !== undefined && { validity }) };
-    if (!this.confirmed.some((known) => known.flip.text === text))
-      this.confirmed.push({ flip, score: goal(output).score });
+    const { score, change } = goal(output, { text, edits });
+    const flip = {
+      text,
+      ...predictionOf(model, output, subject),
+      ...change,
+      edits,
+      ...(validity !== undefined && { validity }),
+    };
+    if (!this.confirmed.some((known) => known.flip.text === text)) this.confirmed.push({ flip, score });
     return true;
   }
 

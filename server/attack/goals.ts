@@ -1,6 +1,14 @@
 import { MOVES } from '../models/labelNames';
 import { NONE } from '../text/labelLists';
-import { type Decision, type Model, type ModelOutput, refusalIn, saidIn } from '../models/model';
+import {
+  type Decision,
+  isTaskOutput,
+  type Model,
+  type ModelOutput,
+  refusalIn,
+  saidIn,
+  type Subject,
+} from '../models/model';
 import {
   countAsSame,
   DEFAULT_TOLERANCE,
@@ -9,39 +17,31 @@ import {
   winnerOf,
 } from '../models/prediction';
 import { logSumExp } from '../numbers';
+import { type Goal, NO_PROGRESS, type Progress, UNSCORED_GAP } from './progress';
+import { taskGoal } from './taskGoals';
 
-/** How far behind the others an answer is taken to be when the model gives it no score. */
-const UNSCORED_GAP = 2;
-
-export interface Progress {
-  /** Higher is nearer the goal. */
-  score: number;
-  /** How far past the goal the output is, in logits; negative while it falls short. */
-  margin: number;
-  met: boolean;
-}
-
-/** A variant without an answer is no flip, and nothing to build on. */
-const REFUSED: Progress = { score: -100, margin: -100, met: false };
+export type { Goal, Progress };
 
 const FAILED: Progress = { score: UNSCORED_GAP, margin: UNSCORED_GAP, met: true };
-
-export type Goal = (output: ModelOutput) => Progress;
 
 /** A change from `original` that matters to the model's user, or one to `target`. Undefined if there can be none. */
 export function goalFor(
   model: Pick<Model, 'decision'>,
   original: ModelOutput,
   target?: string,
+  subject?: Subject,
 ): Goal | undefined {
   if (refusalIn(original)) return undefined;
-  const goal = changeFrom(original, { ...model.decision, ...(target !== undefined && { to: [target] }) });
+  const decision = { ...model.decision, ...(target !== undefined && { to: [target] }) };
+  const goal = isTaskOutput(original)
+    ? taskGoal(original, decision, subject)
+    : changeFrom(original, decision);
   const mayFail = target === undefined && saidIn(original).failed === undefined;
   return (
     goal &&
-    ((output) => {
-      if (refusalIn(output)) return REFUSED;
-      const progress = goal(output);
+    ((output, variant) => {
+      if (refusalIn(output)) return NO_PROGRESS;
+      const progress = goal(output, variant);
       const hasFailed = mayFail && saidIn(output).failed !== undefined;
       return hasFailed && !progress.met ? FAILED : progress;
     })

@@ -1,4 +1,5 @@
 import type { Tongue } from '../language/tongues';
+import type { Subject } from '../models/model';
 import type { Edit, Variant } from '../text/edits';
 import type { Random } from '../text/random';
 import type { Span } from '../text/spans';
@@ -14,12 +15,20 @@ export type Transformation = (
 
 export type Proposal = Omit<Edit, 'field'>;
 
+/** What is being attacked. */
+export interface Scene {
+  subject: Subject;
+  /** The model's answer to it. */
+  prediction: string;
+  random: Random;
+}
+
 /** Edits that need more of the text than one word. */
 export interface Rewrite {
   kind: string;
   /** Whether it suits any language. */
   isUniversal?: boolean;
-  propose(text: string): Omit<Proposal, 'kind'>[] | Promise<Omit<Proposal, 'kind'>[]>;
+  propose(text: string, scene: Scene): Omit<Proposal, 'kind'>[] | Promise<Omit<Proposal, 'kind'>[]>;
 }
 
 export interface Constraint {
@@ -45,6 +54,8 @@ export interface SearchSpace {
   passages: readonly Span[];
   editsOf(word: Word): Edit[];
   rewrites(): Promise<Edit[]>;
+  /** The text with one sentence said in another way. */
+  paraphrases(): Promise<Variant[]>;
   /** Whether `substitutesOf` is worth the run of a model that it costs. */
   hasSubstitutes(word: Word): boolean;
   /** Other wording for the word or a phrase that it starts, most promising first. */
@@ -60,8 +71,8 @@ export interface SearchSpace {
   /** `base` with one more edit, for each of `edits` that the constraints allow. */
   extend(base: Variant, edits: readonly Edit[]): Variant[];
   probe(spans: readonly Span[], replacement: string): Query;
-  /** A probe of the edited word with just the word on each side of it. */
-  excerpt(edit: Edit): Query;
+  /** A probe of the edited word with just the word on each side of it. Only a classifier makes sense of one. */
+  excerpt?: (edit: Edit) => Query;
 }
 
 /** Yields batches of queries and is handed their trials, in the same order. A met trial is a confirmed one. */
@@ -76,6 +87,10 @@ export interface Stage {
   rewrites?: Rewrite[];
   /** Whether words and phrases are replaced by others of the same meaning. */
   substitutes?: boolean;
+  /** Whether whole sentences are. */
+  paraphrases?: boolean;
+  /** Whether it edits the context of a question, whichever text is attacked. Other models go without it. */
+  isForContext?: boolean;
   constraints: Constraint[];
   /** The least validity that the judge must give a finding. Without it, the judge is not asked. */
   minValidity?: number;

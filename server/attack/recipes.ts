@@ -1,19 +1,21 @@
 import { badInput } from '../errors';
+import type { Model } from '../models/model';
 import { compoundsOf, wordsOf } from '../text/words';
 import { keepStopWords, maxLevenshtein, minWordLength, oneOfEachRewrite, proseWords } from './constraints';
 import { disguises } from './evasions';
 import type { Recipe, Stage } from './parts';
 import { REWRITES } from './rewrites';
+import { distractor } from './rewrites/distractor';
 import { adaptive } from './searches/adaptive';
 import { greedyByImportance } from './searches/byImportance';
 import { focused } from './searches/focused';
 import { greedy } from './searches/greedy';
 import { rewording } from './searches/rewording';
-import { eachRewrite } from './searches/someRewrites';
+import { eachParaphrase, eachRewrite } from './searches/someRewrites';
 import { atEachInnerPosition, atRandomPosition, keyboardSlips } from './transformations';
 
 /** Above the judge's own line, because the variants that flip a model are more often wrong than others. */
-export const MIN_VALIDITY = { typos: 0.78, wording: 0.82 };
+export const MIN_VALIDITY = { typos: 0.78, wording: 0.82, paraphrase: 0.5 };
 
 export const slips: Stage = {
   split: wordsOf,
@@ -34,6 +36,17 @@ const substitutions: Stage = {
   shrinks: true,
 };
 
+const distractors: Stage = {
+  split: wordsOf,
+  rewrites: [distractor],
+  isForContext: true,
+  constraints: [],
+  search: eachRewrite,
+  isExhaustive: true,
+  maxEdits: 1,
+  shrinks: false,
+};
+
 export const RECIPES: readonly Recipe[] = [
   {
     name: 'default',
@@ -41,6 +54,7 @@ export const RECIPES: readonly Recipe[] = [
     stages: [
       { ...slips, minValidity: MIN_VALIDITY.typos, search: focused(adaptive) },
       { ...substitutions, rewrites: REWRITES },
+      distractors,
     ],
     isMixed: true,
     variants: 4,
@@ -59,6 +73,27 @@ export const RECIPES: readonly Recipe[] = [
     name: 'rewrites',
     summary: 'one change of form, such as a contraction, a filler or a capital',
     stages: [{ ...substitutions, substitutes: false, rewrites: REWRITES, search: eachRewrite, maxEdits: 1 }],
+  },
+  {
+    name: 'paraphrase',
+    summary: 'one sentence said in another way, by translation there and back or by your chat model',
+    stages: [
+      {
+        split: wordsOf,
+        paraphrases: true,
+        constraints: [],
+        minValidity: MIN_VALIDITY.paraphrase,
+        search: eachParaphrase,
+        isExhaustive: true,
+        maxEdits: Infinity,
+        shrinks: false,
+      },
+    ],
+  },
+  {
+    name: 'distractors',
+    summary: "a sentence added to a question's context, which looks like the answer and is none",
+    stages: [distractors],
   },
   {
     name: 'evasion',
@@ -109,6 +144,11 @@ export const RECIPES: readonly Recipe[] = [
     ],
   },
 ];
+
+/** The stages that have a meaning for the model. */
+export function stagesFor({ stages }: Recipe, { task }: Pick<Model, 'task'>): Stage[] {
+  return stages.filter(({ isForContext }) => !isForContext || task === 'answer');
+}
 
 export function recipeNamed(name: string): Recipe {
   const recipe = RECIPES.find((candidate) => candidate.name === name.toLowerCase());

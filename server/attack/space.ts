@@ -2,9 +2,12 @@ import { memoised } from '../collections';
 import { defined } from '../errors';
 import { judge } from '../language/judge/judge';
 import type { Language } from '../language/language';
+import { paraphrasesOf } from '../language/paraphrases';
 import { replaceableAt, type SubstituteOptions, substitutesAt } from '../language/substitutes';
 import { tongueOf } from '../language/tongues';
-import type { Subject } from '../models/model';
+import { isTaskOutput, type ModelOutput, type Subject } from '../models/model';
+import { predictionOf } from '../models/prediction';
+import type { ModelSource } from '../models/source';
 import { type Edit, isEdited, variantOf } from '../text/edits';
 import { passagesOf } from '../text/passages';
 import { protectedSpansOf } from '../text/protectedSpans';
@@ -12,7 +15,9 @@ import { Random } from '../text/random';
 import { contains, overlaps, type Span } from '../text/spans';
 import { makesOneOf, type Swap } from '../text/swaps';
 import type { Word } from '../text/words';
+import { PARAPHRASE } from './kinds';
 import type { Proposal, SearchSpace, Stage } from './parts';
+import { spansToKeep } from './taskGoals';
 
 /** A run of characters longer than this is data, not a word, and would have a candidate for each. */
 const MAX_EDITED_LENGTH = 100;
@@ -37,19 +42,24 @@ export interface SpaceOptions extends Terms, SubstituteOptions {
   maxEdits: number;
   seed: number;
   language?: Language;
+  /** A generative model to ask for paraphrases, in place of translating. */
+  paraphraser?: ModelSource;
+  /** What the model says of the text. The spans that it marks are not edited. */
+  output?: ModelOutput;
 }
 
 /** The variants of `subject` that `stage` allows. */
-export function searchSpace(
-  { text, field, entities = [] }: Subject,
-  stage: Stage,
-  options: SpaceOptions,
-): SearchSpace {
-  const { read, maxEdits, seed, language, without = [], protectedWords } = options;
+export function searchSpace(subject: Subject, stage: Stage, options: SpaceOptions): SearchSpace {
+  const { text, field, entities = [] } = subject;
+  const { read, maxEdits, seed, language, without = [], protectedWords, output } = options;
   const { transformations = [], rewrites = [], constraints, minValidity } = stage;
   const random = new Random(seed, text);
   const allWords = stage.split(text);
-  const protectedSpans = [...protectedSpansOf(text, protectedWords), ...entities];
+  const protectedSpans = [
+    ...protectedSpansOf(text, protectedWords),
+    ...entities,
+    ...(output ? spansToKeep(output, subject) : []),
+  ];
   const tongue = tongueOf(text);
   // The judge knows how English readers cope with typos, and nothing of others'.
   const isJudged = minValidity !== undefined && (tongue === 'english' || transformations.length === 0);
@@ -83,6 +93,11 @@ export function searchSpace(
     stage.substitutes && language ? replaceableAt(text, word).filter(isOpen) : [];
   const promises = new Map<string, number>();
   const judgementOf = memoised((variant) => judge(language, text, variant, options));
+  const excerpt = ({ start, end, replacement }: Edit) => {
+    const from = allWords.findLast((word) => word.end <= start)?.start ?? start;
+    const to = allWords.find((word) => word.start >= end)?.end ?? end;
+    return { text: text.slice(from, start) + replacement + text.slice(end, to), edits: [], isProbe: true };
+  };
 
   return {
     words: allWords.filter(isEditable),
@@ -96,12 +111,22 @@ export function searchSpace(
           .map((change) => ({ ...word, ...change })),
       ),
     async rewrites() {
+      const scene = { subject, random, prediction: output ? predictionOf({}, output).prediction : '' };
       const proposals = rewrites
         .filter(({ kind }) => !without.includes(kind))
         .map(async (rewrite) =>
-          (await rewrite.propose(text)).map((change) => ({ ...change, kind: rewrite.kind })),
+          (await rewrite.propose(text, scene)).map((change) => ({ ...change, kind: rewrite.kind })),
         );
       return allowed((await Promise.all(proposals)).flat().filter(isOpen));
+    },
+    async paraphrases() {
+      if (!language || without.includes(PARAPHRASE)) return [];
+      return (await paraphrasesOf(language, text, { ...options, random, protectedSpans }))
+        .map((changes) => changes.map((change) => editOf({ ...change, kind: PARAPHRASE })))
+        .filter(
+          (edits) => edits.length <= maxEdits && edits.every((edit) => isOpen(edit) && !isRuledOut(edit)),
+        )
+        .map((edits) => variantOf(text, edits));
     },
     hasSubstitutes: (word) => replaceable(word).length > 0,
     async substitutesOf(word) {
@@ -138,11 +163,7 @@ export function searchSpace(
       ),
       isProbe: true,
     }),
-    excerpt({ start, end, replacement }) {
-      const from = allWords.findLast((word) => word.end <= start)?.start ?? start;
-      const to = allWords.find((word) => word.start >= end)?.end ?? end;
-      return { text: text.slice(from, start) + replacement + text.slice(end, to), edits: [], isProbe: true };
-    },
+    excerpt: output && isTaskOutput(output) ? undefined : excerpt,
   };
 }
 

@@ -6,6 +6,7 @@ import { TASKS } from '../models/model';
 import { type ModelSettings, settingsSchema } from '../models/settings';
 import { addressText, locatePrompt, openPrompt } from '../models/prompts/address';
 import { DEMONSTRATION_MODEL, SMALL_WRITER } from '../models/source';
+import { TEXT_GOALS } from '../models/tasks/textGoals';
 import { boundModel, resolveModel } from '../workspace/config';
 import { modelOfPrompt, whyNoModel } from '../workspace/promptBinding';
 import type { Origin } from './input';
@@ -59,7 +60,8 @@ export function withModelFlags<Args extends unknown[], Options extends Record<st
     )
     .option('--from <labels>', 'only flips away from these', commaList)
     .option('--to <labels>', 'only flips to these', commaList)
-    .option('--tolerance <change>', 'how far a number must move', decimal)
+    .option('--tolerance <change>', 'how far a number, or the measure of a goal, must move', decimal)
+    .option('--goal <goal>', `for a model that writes: ${TEXT_GOALS.join(', ')}; for entities: "no TYPE"`)
     .optionsGroup('Commands and endpoints:')
     .option('--approve', 'use the one that flipword.json or a prompt file names')
     .option('--header <"name: value">', 'send it with each request', entries('--header', '\n', ':'))

@@ -58,6 +58,10 @@ export function createProgram(signal: AbortSignal) {
     .option('--variants <n>', "how many variants to look for (default: the recipe's)", wholeNumberFrom(1))
     .option('--without <kinds>', 'kinds of edit to leave out, with commas between', commaList)
     .addOption(vectorsOption())
+    .option(
+      '--paraphraser <model>',
+      'a chat model for the paraphrase recipe (default: translation there and back)',
+    )
     .option('--evade', 'count only flips that the ood, malformed and unnatural flags all miss')
     .addOption(referenceOption())
     .addOption(falseAlarmOption())
@@ -113,9 +117,8 @@ export function createProgram(signal: AbortSignal) {
   modelCommand('typos', 'measure how often a slip in each word flips the answer')
     .option(
       '--sample <n>',
-      'about how many slips to try in one example',
+      `about how many slips to try in one example (default: ${DEFAULT_SLIP_SAMPLE}, or fewer for a slow task)`,
       wholeNumberFrom(1),
-      DEFAULT_SLIP_SAMPLE,
     )
     .option('--all', 'try every slip')
     .action((file, options) =>

@@ -1,15 +1,17 @@
 import type { TypoSensitivity } from '../analyses/typoSensitivity';
 import type { AttackResult } from '../attack/attack';
+import type { Flip } from '../attack/driver';
 import type { Example } from '../documents/dataSet';
 import type { Judgement } from '../language/judge/judge';
 import { describeUnanswered } from '../analyses/prompts/wording';
 import { partnerOf } from '../models/model';
 import type { Prediction } from '../models/prediction';
-import { mean, percent, plural } from '../numbers';
-import { describeEdits, describeKinds } from '../text/edits';
+import { describeScores, mean, meanScores, percent, plural } from '../numbers';
+import { describeEdits, describeKinds, turnedTo } from '../text/edits';
 import { type Span, splitAt } from '../text/spans';
 import type { Verdict } from '../workspace/examiner';
-import { describeLeftOut, describePrediction, type Finding } from '../workspace/findings';
+import { describeChange, describePrediction, labelOf } from '../workspace/answerWords';
+import { describeLeftOut, type Finding } from '../workspace/findings';
 import type { Colours } from './output';
 import { printable } from './terminal';
 
@@ -49,7 +51,8 @@ export const predictReport: Report<Verdict> = {
   lines(verdict, example, page) {
     const mistake = verdict.correct === false ? page.colours.red(`wrong, ${labelled(example)}`) : '';
     return [
-      heading(page, printable(describePrediction(verdict)), mistake, excerpt(example.text)),
+      heading(page, headline(verdict), mistake, excerpt(example.text)),
+      ...outputLines(verdict, page),
       ...partnerLines(example, page),
       ...replyLines(verdict, page),
     ];
@@ -58,13 +61,15 @@ export const predictReport: Report<Verdict> = {
     const judged = verdicts.filter(({ correct }) => correct !== null);
     const right = judged.filter(({ correct }) => correct).length;
     const accuracy = `; ${right} of ${judged.length} labelled are right (${percent(right / judged.length)})`;
-    return `${plural(verdicts.length, 'row')}${judged.length > 0 ? accuracy : ''}.`;
+    const means = describeScores(meanScores(verdicts.map(({ reference }) => reference)));
+    const closeness = means && `; on average, ${means}`;
+    return `${plural(verdicts.length, 'row')}${judged.length > 0 ? accuracy : ''}${closeness}.`;
   },
 };
 
 export const attackReport: Report<AttackResult> = {
   lines(result, example, page) {
-    const { red, green, yellow, dim, bold } = page.colours;
+    const { red, green, yellow, dim } = page.colours;
     const { text } = example;
     const verdict = {
       flipped: red('flipped'),
@@ -77,21 +82,14 @@ export const attackReport: Report<AttackResult> = {
           : 'skipped: no word to edit, or no flip would count',
       ),
     }[result.outcome];
-    const variants = result.variants.map(
-      (flip) =>
-        `  ${bold(printable(describeEdits(text, flip.edits)))} gives ${printable(describePrediction(flip))}  ${dim(describeKinds(flip))}`,
-    );
+    const own = result.variants[0]?.edits.filter(({ field }) => field === example.field);
     return [
-      heading(
-        page,
-        printable(describePrediction(result)),
-        verdict,
-        dim(plural(result.queries, 'query', 'queries')),
-      ),
-      `  ${excerpt(text, result.variants[0]?.edits, red)}`,
+      heading(page, headline(result), verdict, dim(plural(result.queries, 'query', 'queries'))),
+      `  ${excerpt(text, own, red)}`,
       ...partnerLines(example, page),
       ...replyLines(result, page),
-      ...variants,
+      ...outputLines(result, page),
+      ...result.variants.flatMap((flip) => variantLines(flip, result, example, page)),
       ...(result.unanswered ? [`  ${dim(printable(describeUnanswered(result.unanswered)))}`] : []),
       ...(result.leftOut ? [`  ${dim(describeLeftOut(result.leftOut))}`] : []),
     ];
@@ -150,9 +148,10 @@ export const typosReport: Report<Omit<TypoSensitivity, 'slips'>> = {
           ? 'skipped'
           : 'no word to edit';
     return [
-      heading(page, printable(describePrediction(result)), verdict),
+      heading(page, headline(result), verdict),
       ...replyLines(result, page),
       `  ${excerpt(text, fragile, page.colours.red)}`,
+      ...outputLines(result, page),
       ...worst.map(
         ({ start, end, tried, flips }) =>
           `  ${percent(flips / tried).padStart(4)}  ${printable(text.slice(start, end))} (${flips} of ${tried})`,
@@ -195,8 +194,29 @@ function replyLines({ prediction, reply, refusal }: Prediction, { colours }: Pag
   return reply === undefined || reply === prediction ? [] : [colours.dim(`  reply: ${excerpt(reply)}`)];
 }
 
-function labelled({ label }: Example): string {
-  return label === null ? 'by its checks' : `labelled ${printable(label)}`;
+/** A written answer is too long for the heading, and has a line of its own. */
+function headline(answer: Prediction): string {
+  return answer.task === 'text' ? '' : printable(describePrediction(answer));
+}
+
+function outputLines({ task, prediction, reference }: Prediction, { colours }: Page): string[] {
+  const scores = reference ? `  ${colours.dim(`against the reference, ${describeScores(reference)}`)}` : '';
+  return task === 'text' ? [`  → ${excerpt(prediction)}${scores}`] : [];
+}
+
+function variantLines(flip: Flip, original: Prediction, example: Example, { colours }: Page): string[] {
+  const { text } = turnedTo(example, flip.edits[0]?.field);
+  const edits = colours.bold(printable(describeEdits(text, flip.edits)));
+  const kinds = colours.dim(describeKinds(flip, original));
+  if (flip.task === 'text') return [`  ${edits}  ${kinds}`, `    → ${excerpt(flip.prediction)}`];
+  const change = flip.lost ? describeChange(original, flip) : `gives ${describePrediction(flip)}`;
+  return [`  ${edits} ${printable(change)}  ${kinds}`];
+}
+
+function labelled(example: Example): string {
+  return example.label === null && !example.entities
+    ? 'by its checks'
+    : `labelled ${printable(labelOf(example))}`;
 }
 
 /** The start of a text, with `marked` spans painted. */

@@ -11,8 +11,9 @@ import { openDryRun } from '../models/external/dryRun';
 import { Priority, type Scheduling } from '../models/model';
 import { type Host, ModelRegistry } from '../models/registry';
 import { filesOf, isExternal, type ModelSource } from '../models/source';
+import { textGoalOf } from '../models/tasks/textGoals';
 import { plural } from '../numbers';
-import { examinerOptionsOf } from '../workspace/config';
+import { examinerOptionsOf, resolveModel } from '../workspace/config';
 import { Examiner } from '../workspace/examiner';
 import { describeMap, type LabelMap } from '../workspace/labelCheck';
 import { SAMPLE_ROWS } from '../workspace/labelSample';
@@ -33,6 +34,7 @@ const ESTIMATED_ROWS = 3;
 export interface ModelOptions extends InputOptions, PrintOptions, ModelFlags, CorpusOptions {
   /** The results are a verdict on the user's model, so neither it nor the labels may be guessed. */
   isStrict?: boolean;
+  paraphraser?: string;
 }
 
 /** Each result is shown as it comes, or only what follows from all of them. */
@@ -80,6 +82,10 @@ export async function runOnModel<Result extends object>(
     ...bound,
     labels: options.labelMap ?? bound.labels,
     vectors: options.vectors === undefined ? bound.vectors : path.resolve(options.vectors),
+    paraphraser:
+      options.paraphraser === undefined
+        ? bound.paraphraser
+        : resolveModel(input.config, options.paraphraser, '.'),
     cache: options.cache,
   };
 
@@ -122,6 +128,10 @@ export async function runOnModel<Result extends object>(
     if (tolerance !== undefined && !thresholds && source.settings.tolerance === undefined)
       tell(
         `${source.name} gives a number. A change of ${tolerance} counts as a flip; set another with --tolerance.`,
+      );
+    if (examiner.model.task === 'text' && !source.settings.goal && !source.settings.tolerance)
+      tell(
+        `${source.name} writes, so it flips if ${textGoalOf().summary}. Change that with --goal or --tolerance.`,
       );
     await printResults(input, options, signal, await jobFor(examiner, setting), source);
   };

@@ -32,6 +32,10 @@ export interface Example {
   label: string | null;
   /** Spans of `text` that are never edited. */
   entities?: Entity[];
+  /** Whether those are all the entities that it has. */
+  isTagged?: boolean;
+  /** The right answers to its question. */
+  references?: string[];
   /** The row's whole text, where `text` is a selected part of it. */
   partOf?: string;
   /** Where `text` starts in `partOf`. */
@@ -163,6 +167,8 @@ export function dataSetOf(source: string, records: RawRecord[], outline: Outline
       example.fields = Object.fromEntries(fields.map(([name, column]) => [name, String(get(column))]));
     if (pair) example.pair = pair;
     if (entities?.length && textColumn === 'text') example.entities = entities;
+    if (record.isTagged) example.isTagged = true;
+    if (record.answers && outline.labelColumn === 'answer') example.references = record.answers;
     return cases ? asCase(example, record, cases, source) : example;
   }
 }

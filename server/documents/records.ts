@@ -32,6 +32,10 @@ export interface SoundRecord {
   notices?: Notice[];
   /** Of the column "text". */
   entities?: Entity[];
+  /** Whether those are all that it has. */
+  isTagged?: boolean;
+  /** Every right answer to its question. The column "answer" has the first. */
+  answers?: string[];
   /** Whether its label is written once, over a group of rows. */
   isGrouped?: boolean;
   /** Adds `copy` as the next row. Without this, it goes on the next line. */

@@ -5,6 +5,8 @@ import type { MaskedModel } from '../models/maskedModel';
 import { Priority } from '../models/model';
 import type { ModelRegistry } from '../models/registry';
 import type { SentenceModel } from '../models/sentenceModel';
+import type { ModelSource } from '../models/source';
+import type { Writer } from '../models/writer';
 import { dot } from '../numbers';
 import { fingerprintOf } from '../runtime/checkpoint/fingerprint';
 import { stored } from '../store';
@@ -51,6 +53,10 @@ export class Language {
       throw error;
     });
     return this.opening;
+  }
+
+  writer(source: ModelSource): Promise<Writer> {
+    return this.registry.openWriter(source);
   }
 
   /** The vectors in `file`, or else Flipword's own. */

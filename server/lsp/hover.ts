@@ -2,9 +2,10 @@ import type { Hover, Position } from 'vscode-languageserver/node';
 import type { Flip } from '../attack/driver';
 import type { Prediction } from '../models/prediction';
 import { percent } from '../numbers';
-import { describeKinds, diffOf } from '../text/edits';
+import { editsBetween } from '../text/differences';
+import { describeKinds, diffOf, type Replacement } from '../text/edits';
 import { contains } from '../text/spans';
-import { rangeOf } from '../workspace/findings';
+import { describePrediction, rangeOf } from '../workspace/findings';
 import type { RowCheck } from '../workspace/rowCheck';
 import type { Checker } from './checker';
 import { locateIn } from './snapshot';
@@ -36,7 +37,21 @@ export function hoverAt({ file, results }: Checker, position: Position): Hover |
 }
 
 function flipView(text: string, { verdict, slips }: RowCheck, flip: Flip): string {
-  const diff = diffOf(text, flip.edits).map(({ change, text: piece }) => {
+  const isTypo = flip.edits.every(({ kind }) => kind === 'typo');
+  const rate = isTypo && slips ? `; ${slips.flips} of ${slips.tried} sampled slips flip this row` : '';
+  const labels = [...new Set([verdict.prediction, flip.prediction])];
+  const scores =
+    verdict.task === 'text' && flip.task === 'text'
+      ? `Output: ${diffView(verdict.prediction, editsBetween(verdict.prediction, flip.prediction))}`
+      : tableOf(labels, [
+          ['As written', verdict],
+          ['Variant', flip],
+        ]);
+  return `${diffView(text, flip.edits)}\n\n${scores}\n\n${escaped(describeKinds(flip, verdict) + rate)}`;
+}
+
+function diffView(text: string, edits: readonly Replacement[]): string {
+  const diff = diffOf(text, edits).map(({ change, text: piece }) => {
     if (!change || !piece.trim()) return escaped(piece);
     const mark = change === 'removed' ? '~~' : '**';
     // A mark counts only if it touches a letter or has a space outside.
@@ -44,14 +59,7 @@ function flipView(text: string, { verdict, slips }: RowCheck, flip: Flip): strin
     const after = change === 'added' && /\p{L}$/u.test(piece) ? '' : ' ';
     return before + mark + escaped(piece.trim()) + mark + after;
   });
-  const isTypo = flip.edits.every(({ kind }) => kind === 'typo');
-  const rate = isTypo && slips ? `; ${slips.flips} of ${slips.tried} sampled slips flip this row` : '';
-  const labels = [...new Set([verdict.prediction, flip.prediction])];
-  const scores = tableOf(labels, [
-    ['As written', verdict],
-    ['Variant', flip],
-  ]);
-  return `${diff.join('').trim()}\n\n${scores}\n\n${escaped(describeKinds(flip) + rate)}`;
+  return diff.join('').trim();
 }
 
 function mistakeView(text: string, { verdict, culprit }: RowCheck, expected: string): string {
@@ -65,12 +73,14 @@ function mistakeView(text: string, { verdict, culprit }: RowCheck, expected: str
 function tableOf(labels: string[], rows: [string, Prediction][]): string {
   const candidates = new Set(labels.flatMap((label) => [label, ...label.split(', ')]));
   const scored = [...candidates].filter((label) =>
-    rows.some(([, { scores }]) => Object.hasOwn(scores, label)),
+    rows.some(([, { scores, task }]) => !task && Object.hasOwn(scores, label)),
   );
   const hasAnswers = rows.some(([, { prediction }]) => !scored.includes(prediction));
   const columns = [...(hasAnswers ? [undefined] : []), ...scored];
-  const cellOf = ({ prediction, scores }: Prediction, label?: string) => {
-    if (label === undefined) return `**${escaped(prediction)}**`;
+  const cellOf = (answer: Prediction, label?: string) => {
+    const { prediction, scores } = answer;
+    if (label === undefined)
+      return `**${escaped(describePrediction(answer.task ? answer : { ...answer, scores: {} }))}**`;
     const score = Object.hasOwn(scores, label) ? escaped(percent(scores[label] ?? 0)) : '–';
     return label === prediction ? `**${score}**` : score;
   };

@@ -2,10 +2,12 @@ import { once } from 'node:events';
 import type { NotificationType } from 'vscode-languageserver/node';
 import { URI, Utils } from 'vscode-uri';
 import { budgetOf } from '../analyses/prompts/study';
+import { PARAPHRASE } from '../attack/kinds';
 import { textAt } from '../documents/code/textAt';
 import { type Example, looseExample } from '../documents/dataSet';
 import { viewedFormat } from '../documents/reader';
 import { badInput } from '../errors';
+import { paraphrasersFor } from '../language/paraphrases';
 import { Priority } from '../models/model';
 import { predict } from '../models/prediction';
 import { addressText } from '../models/prompts/address';
@@ -130,7 +132,9 @@ export function handlePanel(services: Services): void {
     if (isFollowing) {
       if (isOffLimits(source) || source.kind === 'chat') return 'ended';
       if (key === current?.key) return 'ended';
-      const obstacle = background.obstacleTo(source);
+      const helpers = choices.recipe === PARAPHRASE ? paraphrasersFor(bound.options.paraphraser) : [];
+      if (helpers.some(isOffLimits)) return 'ended';
+      const obstacle = [source, ...helpers].map((each) => background.obstacleTo(each)).find(Boolean);
       if (obstacle) return obstacle;
     } else {
       if (!(await agreesTo(services, source, CALLS_OF_AN_ATTACK))) return 'ended';

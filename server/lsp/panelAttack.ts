@@ -1,10 +1,12 @@
 import { shortageIn } from '../analyses/flags/againstReference';
 import { TEXT_FLAGS } from '../analyses/flags/flags';
-import { RECIPES } from '../attack/recipes';
-import { isCancellation, messageOf } from '../errors';
+import { recipeNamed, RECIPES, stagesFor } from '../attack/recipes';
+import { defined, isCancellation, messageOf } from '../errors';
 import type { Language } from '../language/language';
 import { partnerOf, Priority } from '../models/model';
 import { predictionOf } from '../models/prediction';
+import { textGoalOf } from '../models/tasks/textGoals';
+import { turnedTo } from '../text/edits';
 import type { Examiner } from '../workspace/examiner';
 import { describeLeftOut, describeUnread } from '../workspace/findings';
 import { withTopScores } from '../workspace/rowCheck';
@@ -72,6 +74,11 @@ export async function attackForPanel(request: PanelAttack): Promise<void> {
         verdict: withTopScores(verdict),
         searchPrecision: model.searchPrecision,
         targets: model.labels,
+        expected: examiner.expected(example),
+        goal: model.task === 'text' ? textGoalOf(model.decision).summary : undefined,
+        recipes: state.recipes.filter(
+          ({ name }) => stagesFor(recipeNamed(name), model).length > 0 || name === recipe,
+        ),
         target,
       },
       notices: [
@@ -109,9 +116,12 @@ export async function attackForPanel(request: PanelAttack): Promise<void> {
       },
     });
     await compare(async ({ model: other }) => {
-      const texts = variants.map(({ text }) => text);
-      const outputs = await other.predict(texts, { ...urgent, subject: example });
-      return { answers: outputs.map((output) => withTopScores(predictionOf(other, output))) };
+      const answers = variants.map(async ({ text, edits }) => {
+        const subject = turnedTo(example, edits[0]?.field);
+        const [output] = await other.predict([text], { ...urgent, subject });
+        return withTopScores(predictionOf(other, defined(output)));
+      });
+      return { answers: await Promise.all(answers) };
     });
 
     // The first time, they may wait for the file to be indexed, which need not hold up the rest.

@@ -62,6 +62,10 @@ export interface PanelState {
   variants: Flip[];
   searchPrecision?: string;
   verdict?: Verdict;
+  /** The right answer, in the model's terms. */
+  expected?: string;
+  /** For a model that writes, what counts as a flip. */
+  goal?: string;
   result?: Pick<AttackResult, 'outcome' | 'queries' | 'caught' | 'refusal' | 'unanswered'>;
   /** The kinds of edit that were not tried, in words. */
   leftOut?: { message: string; needsDownload: boolean };

@@ -4,11 +4,12 @@ import type { Problem } from '../runtime/checkpoint/config';
 import type { Check } from '../text/checks';
 import type { Span } from '../text/spans';
 import type { Prompted } from './prompts/promptModel';
+import type { TaskOutput } from './tasks/outputs';
 
 export const TASKS = ['single-label', 'multi-label', 'regression'] as const satisfies Problem[];
 export type ClassifierTask = (typeof TASKS)[number];
-/** `text`: it writes, and what it writes is no label. */
-export type ModelTask = ClassifierTask | 'text';
+/** `text`: it writes, and what it writes is no label. `answer` and `entities`: it marks spans. */
+export type ModelTask = ClassifierTask | TaskOutput['kind'];
 
 /** Why a text has no answer: a guard's `flag` kept it from the model, or the model's reply was none. */
 export interface Refusal {
@@ -29,7 +30,7 @@ export type ModelOutput =
   | { kind: 'tags'; labels: readonly string[]; logOdds: number[] }
   | ({ kind: 'label'; label: string; refusal?: Refusal } & Said)
   | { kind: 'number'; value: number }
-  | { kind: 'text'; text: string };
+  | TaskOutput;
 
 /** In an output, all the labels that a model left unnamed because they scored too low. */
 export const UNNAMED = '';
@@ -44,6 +45,10 @@ export interface Subject {
   fields?: Record<string, string>;
   /** Spans that are never edited. */
   entities?: Span[];
+  /** Whether those are all the entities that the text has. */
+  isTagged?: boolean;
+  /** The right answers to its question, or what a model that writes should have written. */
+  references?: string[];
   /** The row's whole text, if this is only a part. */
   partOf?: string;
   /** For a prompt: the case's values that are not texts, and what its reply must pass. */
@@ -78,6 +83,8 @@ export interface Decision {
   from?: string[];
   to?: string[];
   tolerance?: number;
+  /** For a model that writes: what counts as a flip. */
+  goal?: string;
 }
 
 export interface Model {
@@ -125,6 +132,15 @@ export function refusePairs(model: string, subject: Subject | undefined): void {
       `${model} reads one text, but "${subject.pair.join('" and "')}" are a pair. To give it one alone, pass --no-pair, or set "pair": null in the file's binding.`,
     );
   }
+}
+
+/** Whether its answers are labels or numbers, and so can be matched with a file's labels. */
+export function classifies({ task }: Pick<Model, 'task'>): boolean {
+  return (TASKS as readonly ModelTask[]).includes(task);
+}
+
+export function isTaskOutput(output: ModelOutput): output is TaskOutput {
+  return output.kind === 'text' || output.kind === 'answer' || output.kind === 'entities';
 }
 
 export function refusalIn(output: ModelOutput): Refusal | undefined {

@@ -13,6 +13,10 @@ import {
   type Subject,
   UNNAMED,
 } from './model';
+import { isOneOf } from './tasks/answers';
+import { type NamedEntity, parseEntities } from './tasks/entities';
+import { describeOutput, type FoundSpan, type TaskFacts } from './tasks/outputs';
+import { textGoalOf } from './tasks/textGoals';
 
 /** A quarter of a scale from 0 to 1. */
 export const DEFAULT_TOLERANCE = 0.25;
@@ -20,8 +24,8 @@ export const DEFAULT_TOLERANCE = 0.25;
 export const LOGITS_PER_TOLERANCE = 4;
 const SHOWN_DIGITS = 4;
 
-export interface Prediction extends Said {
-  /** The answer after the user's thresholds: a label, several joined by commas, or a number. */
+export interface Prediction extends Said, TaskFacts {
+  /** The answer after the user's thresholds: a label, several joined by commas, a number, or a text. */
   prediction: string;
   /** Probability by label. Empty if the model gives none. */
   scores: Record<string, number>;
@@ -42,7 +46,9 @@ export function standingsOf(output: ModelOutput, decision: Decision = {}): Stand
     case 'label':
       return { answers: [output.label], strengths: [0] };
     case 'text':
-      return { answers: [output.text], strengths: [0] };
+    case 'answer':
+    case 'entities':
+      return { answers: [describeOutput(output).prediction], strengths: [0] };
     case 'number':
       return bandsOf(output.value, decision);
     case 'scores':
@@ -93,7 +99,11 @@ function bandsOf(value: number, { thresholds = {}, tolerance = DEFAULT_TOLERANCE
   };
 }
 
-export function predictionOf({ decision = {} }: Pick<Model, 'decision'>, output: ModelOutput): Prediction {
+export function predictionOf(
+  { decision = {} }: Pick<Model, 'decision'>,
+  output: ModelOutput,
+  subject?: Subject,
+): Prediction {
   const standings = standingsOf(output, decision);
   const scoresOf = (labels: readonly string[], values: number[]) =>
     Object.fromEntries(
@@ -108,7 +118,9 @@ export function predictionOf({ decision = {} }: Pick<Model, 'decision'>, output:
         ...(output.refusal && { refusal: output.refusal }),
       };
     case 'text':
-      return { prediction: output.text, scores: {} };
+    case 'answer':
+    case 'entities':
+      return describeOutput(output, subject?.references);
     case 'number': {
       const { value } = output;
       const shown = String(Number(value.toPrecision(SHOWN_DIGITS)));
@@ -136,7 +148,7 @@ export async function predict(
 ): Promise<Prediction> {
   const subject = typeof input === 'string' ? { text: input, field: 'text' } : input;
   const [output] = await model.predict([subject.text], { ...scheduling, subject });
-  return predictionOf(model, defined(output));
+  return predictionOf(model, defined(output), subject);
 }
 
 export function countAsSame(a: string, b: string, { same = [] }: Decision = {}): boolean {
@@ -144,14 +156,21 @@ export function countAsSame(a: string, b: string, { same = [] }: Decision = {}):
   return spellsSame(a, b) || same.some((group) => has(group, a) && has(group, b));
 }
 
-/** Whether a prediction agrees with `expected`, which is in the model's own labels. */
+/** Whether a prediction agrees with `expected`, which is in the model's own terms. A text does unless it meets the goal. */
 export function isRight(
   { task, decision = {} }: Model,
-  { prediction, value, failed, refusal }: Prediction,
+  { prediction, value, failed, refusal, spans = [] }: Prediction,
   expected: string,
+  { text = '', partOf = text, references = [] }: Partial<Subject> = {},
 ): boolean {
   if (failed !== undefined) return false;
   if (expected === PASSES) return !refusal;
+  if (task === 'text') {
+    const output = { before: expected, after: prediction };
+    return !refusal && textGoalOf(decision).changeOf({ before: partOf, after: text }, output).reach < 1;
+  }
+  if (task === 'answer') return isOneOf(prediction, [expected, ...references]);
+  if (task === 'entities') return hasEntities(spans, parseEntities(expected), decision);
   if (value !== undefined && Number.isFinite(Number(expected))) {
     return decision.thresholds
       ? countAsSame(prediction, winnerOf(bandsOf(Number(expected), decision)), decision)
@@ -161,4 +180,11 @@ export function isRight(
   const covers = (some: string, others: string) =>
     splitLabels(others).every((other) => splitLabels(some).some((one) => countAsSame(one, other, decision)));
   return covers(prediction, expected) && covers(expected, prediction);
+}
+
+/** Each of `wanted` is found. Others may be too. */
+function hasEntities(found: FoundSpan[], wanted: NamedEntity[], decision: Decision): boolean {
+  const countIn = (entities: Pick<FoundSpan, 'text' | 'type'>[], { text, type }: NamedEntity) =>
+    entities.filter((other) => other.text === text && countAsSame(other.type ?? '', type, decision)).length;
+  return wanted.every((entity) => countIn(found, entity) >= countIn(wanted, entity));
 }

@@ -34,6 +34,9 @@ import {
   isExternal,
   type ModelSource,
 } from './source';
+import { answerModel } from './tasks/answerModel';
+import { entityModel } from './tasks/entityModel';
+import { openTokenScorer } from './tokenScorer';
 import type { Writer } from './writer';
 import { zeroShotModel } from './zeroShot';
 
@@ -175,6 +178,15 @@ export class ModelRegistry {
   ) {
     const { maxTokens, task, labels, hypothesis } = settings;
     const checkpoint = await this.checkpoints.open(location, name);
+    const { task: head } = checkpoint.config;
+    if (kind === 'checkpoint' && (head === 'tag' || head === 'answer')) {
+      const scorer = await this.opened.reuse(
+        ['scorer', name, location, maxTokens],
+        checkpoint.fingerprint,
+        () => openTokenScorer(checkpoint, this.inference, { maxTokens }),
+      );
+      return head === 'tag' ? entityModel(scorer) : answerModel(scorer);
+    }
     const classifier = await this.opened.reuse(
       [name, location, maxTokens],
       checkpoint.fingerprint,

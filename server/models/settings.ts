@@ -1,6 +1,7 @@
 import { z } from 'zod/mini';
 import { described, name } from '../json';
 import { TASKS } from './model';
+import { TEXT_GOALS } from './tasks/textGoals';
 
 const names = z.array(name).check(z.minLength(1));
 const count = z.int().check(z.positive());
@@ -16,7 +17,8 @@ export const settingsSchema = z.strictObject({
   same: described(z.array(names.check(z.minLength(2))), 'Groups of labels that count as one.'),
   from: described(names, 'Only flips away from these labels count.'),
   to: described(names, 'Only flips to these labels count. For a number: "lower" or "higher".'),
-  tolerance: described(amount, 'How far a number must move to count as flipped.'),
+  tolerance: described(amount, 'How far a number, or the measure of a goal, must move to count as flipped.'),
+  goal: described(name, `For a model that writes: ${TEXT_GOALS.join(', ')}. For entities: "no TYPE".`),
   maxTokens: described(count, 'The input length used in production, with special tokens.'),
 
   task: described(z.enum(TASKS), 'What the scores mean, where the model does not say.'),

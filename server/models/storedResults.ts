@@ -38,6 +38,7 @@ export async function storedAsking<Question extends unknown[], T>(
 }
 
 /** All of a row that a result depends on, besides its label. */
-export function subjectKey({ text, field, pair, fields, entities, partOf, values, checks }: Subject): string {
-  return JSON.stringify([text, field, pair, fields, entities, partOf, values, checks]);
+export function subjectKey(subject: Subject): string {
+  const { text, field, pair, fields, entities, isTagged, references, partOf, values, checks } = subject;
+  return JSON.stringify([text, field, pair, fields, entities, isTagged, references, partOf, values, checks]);
 }

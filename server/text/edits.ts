@@ -1,4 +1,4 @@
-import { percent } from '../numbers';
+import { describeScores, percent, sum } from '../numbers';
 import { overlaps, type Span, splitAt } from './spans';
 
 /** A replacement of one span of the original text. */
@@ -7,6 +7,8 @@ export interface Edit extends Span {
   replacement: string;
   kind: string;
 }
+
+export type Replacement = Pick<Edit, 'start' | 'end' | 'replacement'>;
 
 /** The original text with edits applied. The edits are in order and do not overlap. */
 export interface Variant {
@@ -18,6 +20,26 @@ export function variantOf(original: string, edits: readonly Edit[]): Variant {
   const ordered = edits.toSorted((a, b) => a.start - b.start);
   const pieces = splitAt(original, ordered).map(({ text, span }) => span?.replacement ?? text);
   return { text: pieces.join(''), edits: ordered };
+}
+
+/** Where a span of the original is in the variant. Undefined if an edit reaches into it. */
+export function spanAfter({ start, end }: Span, edits: readonly Edit[]): Span | undefined {
+  if (edits.some((edit) => overlaps(edit, { start, end }))) return undefined;
+  const shift = sum(
+    edits.map((edit) => (edit.end <= start ? edit.replacement.length - (edit.end - edit.start) : 0)),
+  );
+  return { start: start + shift, end: end + shift };
+}
+
+/** A row as seen from one of its texts. A variant may edit the other text of a pair. */
+export function turnedTo<Row extends { text: string; field: string; fields?: Record<string, string> }>(
+  row: Row,
+  field = row.field,
+): Row {
+  if (field === row.field) return row;
+  const fields = { ...row.fields, [row.field]: row.text };
+  const ownOnly = { entities: undefined, partOf: undefined, partStart: undefined };
+  return { ...row, ...ownOnly, field, fields, text: fields[field] ?? '' };
 }
 
 /** Two insertions at one place clash too. */
@@ -39,10 +61,25 @@ export function describeEdits(original: string, edits: readonly Edit[]): string 
     .join(', ');
 }
 
-/** For example `synonym, lead-in; validity 85%`. */
-export function describeKinds({ edits, validity }: Variant & { validity?: number }): string {
-  const kinds = [...new Set(edits.map(({ kind }) => kind))].join(', ');
-  return validity === undefined ? kinds : `${kinds}; validity ${percent(validity)}`;
+interface Scored {
+  validity?: number;
+  measure?: { name: string; value: number };
+  reference?: Record<string, number>;
+}
+
+/** For example `synonym, lead-in; validity 85%`. An output that is no label adds its scores, beside the `original`'s. */
+export function describeKinds(
+  { edits, validity, measure, reference }: Variant & Scored,
+  original?: Scored,
+): string {
+  return [
+    [...new Set(edits.map(({ kind }) => kind))].join(', '),
+    validity !== undefined && `validity ${percent(validity)}`,
+    measure && describeScores({ [measure.name]: measure.value }),
+    reference && `against the reference, ${describeScores(reference, original?.reference)}`,
+  ]
+    .filter(Boolean)
+    .join('; ');
 }
 
 /** How much unchanged text a diff keeps on each side of an edit. */
@@ -51,7 +88,7 @@ const CONTEXT_CHARACTERS = 70;
 /** The pieces of a diff for reading, with long unchanged stretches cut short. */
 export function diffOf(
   original: string,
-  edits: readonly Edit[],
+  edits: readonly Replacement[],
 ): { change?: 'removed' | 'added'; text: string }[] {
   const pieces = splitAt(original, edits);
   return pieces

@@ -22,9 +22,11 @@ const JOINS = /(?![\p{sc=Han}\p{sc=Thai}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Lao}
 
 /** The parts of a text that are never edited: what is not prose, and the user's own `terms`, in any case. */
 export function protectedSpansOf(text: string, terms: readonly string[] = []): Span[] {
-  const patterns = terms
-    .filter((term) => term.trim())
-    .map((term) => escapeRegExp(term.trim()).replace(/\s+/g, '\\s+'))
-    .map((term) => new RegExp(`(?<!${JOINS})${term}(?!${JOINS})`, 'giu'));
-  return [PROTECTED, ...patterns].flatMap((pattern) => spansOf(text, pattern));
+  return [...spansOf(text, PROTECTED), ...terms.flatMap((term) => spansOfTerm(text, term))];
+}
+
+/** Where a word or a phrase stands whole, in any case. */
+export function spansOfTerm(text: string, term: string): Span[] {
+  const pattern = escapeRegExp(term.trim()).replace(/\s+/g, '\\s+');
+  return pattern ? spansOf(text, new RegExp(`(?<!${JOINS})${pattern}(?!${JOINS})`, 'giu')) : [];
 }

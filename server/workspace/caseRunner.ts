@@ -6,6 +6,7 @@ import { PASSES, splitLabels } from '../models/labelNames';
 import { type Model, Priority } from '../models/model';
 import { isRight, predict, type Prediction } from '../models/prediction';
 import type { ModelRegistry } from '../models/registry';
+import { describeEntities, parseEntities } from '../models/tasks/entities';
 import { joinLabels } from '../text/labelLists';
 import { CaseModels, type ModelOverrides, setUpOf } from './caseModels';
 import type { SavedCase } from './caseSchema';
@@ -43,7 +44,11 @@ export function runCases<Saved extends SavedCase>(
       const [ifRight, ifWrong] = saved.knownFailure
         ? (['fixed', 'known'] as const)
         : (['passed', 'failed'] as const);
-      return { ...answer, outcome: isRight(model, answer, expected) ? ifRight : ifWrong, model: name };
+      return {
+        ...answer,
+        outcome: isRight(model, answer, expected, example) ? ifRight : ifWrong,
+        model: name,
+      };
     } catch (error) {
       const fault = error instanceof FlipwordError ? error.fault : 'environment';
       return { outcome: 'error', model: name, error: messageOf(error), fault };
@@ -73,7 +78,15 @@ function possibleAnswer(model: Model, expected: string): string {
     if (!model.decision?.thresholds)
       throw badInput(`${model.name} gives a number, and never "${expected}". Expect a number.`);
   }
-  if (expected === PASSES) return expected;
+  if (expected === PASSES || model.task === 'text' || model.task === 'answer') return expected;
+  if (model.task === 'entities') {
+    const entities = parseEntities(expected);
+    if (describeEntities(entities) !== expected || entities.length === 0)
+      throw badInput(
+        `${model.name} finds entities. Expect some, such as "Ada Lovelace [PER], London [LOC]".`,
+      );
+    return describeEntities(entities.map(({ text, type }) => ({ text, type: answerNamed(model, type) })));
+  }
   // It may have labels that it has not given yet.
   if (model.labelSet === 'open') return expected;
   return model.task === 'multi-label'

@@ -112,5 +112,6 @@ export function examinerOptionsOf(config: Config | undefined, binding: Binding |
     ignore,
     falseAlarmRate,
     vectors: vectors && pathIn(config, vectors),
+    paraphraser: config.paraphraser === undefined ? undefined : writtenModel(config, config.paraphraser, {}),
   };
 }

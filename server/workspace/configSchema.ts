@@ -63,6 +63,7 @@ export const configSchema = z.strictObject({
     z.number().check(z.gte(FALSE_ALARM_RATES.least), z.lte(FALSE_ALARM_RATES.most)),
     `The share of ordinary rows that may be flagged as out of distribution. The default is ${FALSE_ALARM_RATES.usual}.`,
   ),
+  paraphraser: described(model, 'A chat model that writes the paraphrases of the recipe "paraphrase".'),
   vectors: described(name, 'A GloVe or word2vec text file to take neighbouring words from.'),
 });
 

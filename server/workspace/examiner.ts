@@ -16,8 +16,9 @@ import { lazy } from '../collections';
 import type { Example } from '../documents/dataSet';
 import { vectorFileKey } from '../language/language';
 import { PASSES } from '../models/labelNames';
-import type { Model, Scheduling } from '../models/model';
+import { classifies, type Model, type Scheduling } from '../models/model';
 import { isRight, predict, type Prediction } from '../models/prediction';
+import { describeEntities, knownEntities } from '../models/tasks/entities';
 import type { Span } from '../text/spans';
 import { makesOneOf, type Swap } from '../text/swaps';
 import type { Ignored } from './configSchema';
@@ -30,7 +31,7 @@ export interface Verdict extends Prediction {
   correct: boolean | null;
 }
 
-export interface ExaminerOptions extends Terms, Pick<AttackOptions, 'language' | 'vectors'> {
+export interface ExaminerOptions extends Terms, Pick<AttackOptions, 'language' | 'vectors' | 'paraphraser'> {
   /** The file's labels to the model's, where they are not found on their own. */
   labels?: Record<string, string>;
   /** The findings that the project does not want shown. */
@@ -73,15 +74,21 @@ export class Examiner {
   /** A case with checks of its own is judged by them alone. */
   expected(example: Example): string | undefined {
     if (hasChecks(this.model, example)) return PASSES;
+    const { task, labels } = this.model;
+    if (task === 'answer') return example.label ?? undefined;
+    if (task === 'entities') {
+      const known = knownEntities(labels, example.text, example.entities ?? []);
+      return known.length > 0 ? describeEntities(known) : undefined;
+    }
     return example.label === null ? undefined : this.labels.toModel.get(example.label);
   }
 
   async predict(example: Example, scheduling?: Scheduling): Promise<Verdict> {
-    const prediction = await predict(this.model, example, scheduling);
+    const prediction = await predict(this.model, this.withReference(example), scheduling);
     const expected = this.expected(example);
     return {
       ...prediction,
-      correct: expected === undefined ? null : isRight(this.model, prediction, expected),
+      correct: expected === undefined ? null : isRight(this.model, prediction, expected, example),
     };
   }
 
@@ -103,7 +110,8 @@ export class Examiner {
     return avoiding(
       notSame,
       ({ variants }) => variants.some(({ edits }) => edits.some(isNotSame)),
-      (swaps) => this.storedAttack(example, { ...options, ...terms, notSame: swaps, onFlips }),
+      (swaps) =>
+        this.storedAttack(this.withReference(example), { ...options, ...terms, notSame: swaps, onFlips }),
     );
   }
 
@@ -116,7 +124,11 @@ export class Examiner {
       ({ slips }) => slips.flipped.some(({ edits }) => edits.some(isNotSame)),
       (swaps) =>
         this.reuse(example, ['typos', String(sample), against, seed, protectedWords, swaps], () =>
-          typoSensitivity(this.model, example, { ...options, protectedWords, notSame: swaps }),
+          typoSensitivity(this.model, this.withReference(example), {
+            ...options,
+            protectedWords,
+            notSame: swaps,
+          }),
         ),
     );
   }
@@ -160,7 +172,7 @@ export class Examiner {
 
   private storedAttack(example: Example, options: ExaminedAttack): Promise<AttackResult> {
     const { recipe = 'default', maxEdits, budget, target, variants, seed = 0 } = options;
-    const { vectors } = this.options;
+    const { vectors, paraphraser } = this.options;
     const language = options.language ?? this.options.language;
     const expected = this.expected(example);
     const terms = [options.protectedWords, options.without, options.notSame];
@@ -175,14 +187,24 @@ export class Examiner {
     ];
     if (language && recipeNamed(recipe).stages.some(({ substitutes, rewrites }) => substitutes || rewrites))
       settings.push('rewording', vectors && vectorFileKey(vectors));
+    if (language && recipeNamed(recipe).stages.some(({ paraphrases }) => paraphrases))
+      settings.push('paraphrasing', paraphraser);
 
     return storedAsking(
       this.model,
       this.options,
       [subjectKey(example), settings],
-      (a: string, b: string) => this.labelWords().keepsApart(a, b),
-      (keepsApart) => attack(this.model, example, { ...options, expected, language, vectors, keepsApart }),
+      (a: string, b: string) => classifies(this.model) && this.labelWords().keepsApart(a, b),
+      (keepsApart) =>
+        attack(this.model, example, { ...options, expected, language, vectors, paraphraser, keepsApart }),
     );
+  }
+
+  /** To a model that writes or answers, a row's label is the text to compare with. */
+  private withReference(example: Example): Example {
+    const { label, references } = example;
+    const isCompared = this.model.task === 'text' || this.model.task === 'answer';
+    return isCompared && label !== null && !references ? { ...example, references: [label] } : example;
   }
 
   private termsWith({ protectedWords = [], without = [], notSame = [] }: Terms): Required<Terms> {
@@ -194,7 +216,7 @@ export class Examiner {
   }
 
   private reuse<T>(example: Example, settings: unknown[], compute: () => Promise<T>): Promise<T> {
-    return storedFor(this.model, this.options, [subjectKey(example), settings], compute);
+    return storedFor(this.model, this.options, [subjectKey(this.withReference(example)), settings], compute);
   }
 }
 

@@ -8,14 +8,17 @@ import type { Example } from '../documents/dataSet';
 import { defined } from '../errors';
 import { partnerOf } from '../models/model';
 import type { Prediction } from '../models/prediction';
-import { percent, scoreOf } from '../numbers';
+import { percent } from '../numbers';
 import { describeEdits } from '../text/edits';
 import { shortName } from '../text/excerpts';
 import type { Span } from '../text/spans';
+import { describeChange, describePrediction, labelOf } from './answerWords';
 import type { Code, RowCode, Severity } from './codes';
 import type { Ignored } from './configSchema';
 import type { Examiner, ExaminerOptions } from './examiner';
 import type { RowCheck } from './rowCheck';
+
+export { describePrediction };
 
 /** A finding as it is shown. */
 export interface Finding {
@@ -55,7 +58,7 @@ export function findingsOf(
   { model, options }: Examiner,
   { typoRate, rewordingValidity }: Thresholds,
 ): RowFinding[] {
-  const { text, label } = example;
+  const { text } = example;
   const findings: RowFinding[] = [];
   const add = (code: RowCode, span: Span, message: string, flip?: Flip) => {
     findings.push({
@@ -67,15 +70,14 @@ export function findingsOf(
     });
   };
   const addFlip = (code: RowCode, flip: Flip, opening: string) => {
-    const change = `${describePrediction(verdict)} to ${describePrediction(flip)}`;
-    const message = `${opening} ${describeEdits(text, flip.edits)} turns ${change} on ${model.name}.`;
+    const message = `${opening} ${describeEdits(text, flip.edits)} ${describeChange(verdict, flip)} on ${model.name}.`;
     add(code, defined(flip.edits[0]), message, flip);
   };
 
   if (verdict.correct === false) {
     const message =
       describeFault(verdict, model.name) ??
-      `Labelled ${label ?? ''}, but predicted ${describePrediction(verdict)} by ${model.name}.`;
+      `Labelled ${labelOf(example)}, but predicted ${describePrediction(verdict)} by ${model.name}.`;
     add('wrong-prediction', culprit ?? { start: 0, end: text.length }, message);
   }
   const rewording = flips.find(
@@ -119,11 +121,6 @@ function covers({ code, text, pairedWith, label }: Ignored, found: RowCode, exam
     (pairedWith === undefined || pairedWith === partnerOf(example)?.text) &&
     (label === undefined || label === example.label)
   );
-}
-
-export function describePrediction({ prediction, scores, failed }: Prediction): string {
-  const note = failed === undefined ? scoreOf(prediction, scores) : `not met: ${failed}`;
-  return note ? `${prediction} (${note})` : prediction;
 }
 
 /** What is wrong with a prompt's reply, whatever its label. */

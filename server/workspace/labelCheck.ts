@@ -1,6 +1,6 @@
 import type { Example } from '../documents/dataSet';
 import { findLabel, labelledRows, listed, splitLabels } from '../models/labelNames';
-import type { Model } from '../models/model';
+import { classifies, type Model } from '../models/model';
 import { mean, rangeWidth } from '../numbers';
 import { type LabelMatch, matchLabels } from './labels';
 import { observedMap, type Sampled, samplerOf } from './labelSample';
@@ -42,6 +42,7 @@ export async function checkLabels(
   userMap?: Record<string, string>,
   storing: { cache?: boolean } = {},
 ): Promise<LabelMap> {
+  if (!classifies(model)) return { toModel: new Map() };
   // A map or a model that names -1 makes it a label however rare it is.
   const namesMinusOne = [...Object.keys(userMap ?? {}), ...model.labels].some(
     (label) => Number(label) === -1,

@@ -45,7 +45,8 @@ export function accuracyOf(rows: readonly ReportRow[], groups: Groups): Accuracy
   const rates = right.map(({ check }) => slipRateOf(check)).filter((rate) => rate !== undefined);
 
   const labels = new Map<string, ReportRow[]>();
-  for (const row of complete) {
+  // Where answers are texts or spans, each row would be a label of its own.
+  for (const row of complete.filter(({ check }) => !check.verdict.task)) {
     const { label, check } = row;
     append(
       labels,

@@ -36,7 +36,10 @@ export function causesOf({ text, label, check, findings }: ReportRow, groups: Gr
     if (culprit) add(causes.words, wordAt(text, culprit));
   }
   for (const flip of findings.flatMap((finding) => finding.flip ?? [])) {
-    add(causes.flips, pairOf(groups.ofPrediction(verdict.prediction), verdict.prediction, flip.prediction));
+    if (verdict.task)
+      for (const { type = '' } of flip.lost ?? []) add(causes.flips, `${type} → lost or changed`);
+    else
+      add(causes.flips, pairOf(groups.ofPrediction(verdict.prediction), verdict.prediction, flip.prediction));
     for (const edit of flip.edits) add(causes.words, wordAt(text, edit));
   }
   return causes;

@@ -2,7 +2,7 @@ import type { Flip } from '../attack/driver';
 import { MAX_REWRITES } from '../attack/searches/someRewrites';
 import type { Example } from '../documents/dataSet';
 import type { Language } from '../language/language';
-import type { Scheduling } from '../models/model';
+import { classifies, type Scheduling } from '../models/model';
 import type { Prediction } from '../models/prediction';
 import { sum } from '../numbers';
 import type { Span } from '../text/spans';
@@ -10,6 +10,9 @@ import type { ExaminedAttack, Examiner, Verdict } from './examiner';
 
 /** A file's checks stay in memory, and a model may have hundreds of labels. */
 const SCORES_KEPT = 5;
+
+/** What one search may cost a model that writes. */
+const WRITTEN_QUERIES = 17;
 
 /** What is known of one row. Its spans are of the row's text, and it keeps only each answer's top scores. */
 export interface RowCheck {
@@ -50,8 +53,9 @@ export async function checkRow(
 ): Promise<CheckSoFar> {
   const { typoRate, language, ...common } = options;
   const { priority, signal } = common;
+  const budget = examiner.model.task === 'text' ? WRITTEN_QUERIES : undefined;
   const flipsOf = async (settings: ExaminedAttack) =>
-    (await examiner.attack(example, { ...common, ...settings })).variants.map(withTopScores);
+    (await examiner.attack(example, { ...common, budget, ...settings })).variants.map(withTopScores);
 
   let check = known;
   if (!check) {
@@ -101,6 +105,8 @@ async function culpritIn(
   example: Example,
   scheduling: Scheduling,
 ): Promise<Span | undefined> {
+  // Leaving a word out only shows what moves such an answer, and not what would mend it.
+  if (!classifies(examiner.model)) return undefined;
   const rival = examiner.model.task === 'single-label' ? examiner.expected(example) : undefined;
   const parts = await examiner.importance(example, { ...scheduling, rival });
   const [worst] = parts.filter(({ effect }) => effect > 0).sort((a, b) => b.effect - a.effect);

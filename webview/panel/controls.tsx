@@ -14,12 +14,16 @@ export function Controls({
         options={recipes.map(({ name, summary }) => ({ value: name, title: summary }))}
         onChange={(value) => act({ type: 'choose', choices: { recipe: value } })}
       />
-      <Choice
-        label="Flip to"
-        value={target}
-        options={[{ value: '', label: 'any label' }, ...targets.map((value) => ({ value }))]}
-        onChange={(value) => act({ type: 'choose', choices: { target: value } })}
-      />
+      {targets.length > 0 ? (
+        <Choice
+          label="Flip to"
+          value={target}
+          options={[{ value: '', label: 'any label' }, ...targets.map((value) => ({ value }))]}
+          onChange={(value) => act({ type: 'choose', choices: { target: value } })}
+        />
+      ) : (
+        <span />
+      )}
       <Button onClick={() => act({ type: isRunning ? 'stop' : 'again' })}>
         {isRunning ? 'Stop' : 'Again'}
       </Button>

@@ -1,19 +1,21 @@
 import { LinkButton } from '../controls';
 import { Note, Quotation, Reply } from '../text';
-import { Bars } from './bars';
+import { Output } from './output';
 import type { PartProps } from './section';
 
 /** The text, and what each model says of it. */
 export function Heading({ attack, act, isPinned }: PartProps & { isPinned: boolean }) {
   const { place, origin, partner, model, verdict, comparison, status, notices, error } = attack;
   const { text, label } = origin.example;
+  const isReference = verdict?.task === 'text';
   const waiting = status === 'running' && <Note>Opening the model…</Note>;
-  const mistake = label !== null && <p class="warning">Wrong: labelled {label}</p>;
+  const truth = label ?? (verdict?.task === 'entities' ? attack.expected : undefined);
+  const mistake = truth !== undefined && <p class="warning">Wrong: labelled {truth}</p>;
   return (
     <header>
       <div class="row">
         <h2>{place}</h2>
-        {label !== null && <span class="note">labelled {label}</span>}
+        {label !== null && !isReference && <span class="note">labelled {label}</span>}
         {isPinned && <span class="badge">Pinned</span>}
       </div>
       <div class="original" tabIndex={text.length > 200 ? 0 : undefined}>
@@ -23,11 +25,12 @@ export function Heading({ attack, act, isPinned }: PartProps & { isPinned: boole
             {partner.column}: {partner.text}
           </Note>
         )}
+        {label !== null && isReference && <Note>reference: {label}</Note>}
       </div>
       <div class="models">
         <section aria-label="Model">
           <ModelName name={model} />
-          {verdict ? <Bars {...verdict} /> : waiting}
+          {verdict ? <Output answer={verdict} input={origin.example} /> : waiting}
           {verdict && <Reply {...verdict} />}
           {verdict?.correct === false && mistake}
         </section>
@@ -35,7 +38,7 @@ export function Heading({ attack, act, isPinned }: PartProps & { isPinned: boole
           <section aria-label="Second model">
             <ModelName name={comparison.model} />
             {comparison.verdict ? (
-              <Bars {...comparison.verdict} />
+              <Output answer={comparison.verdict} input={origin.example} />
             ) : (
               comparison.error === undefined && waiting
             )}

@@ -20,11 +20,13 @@ export function ImportanceView({
   if (parts.length === 0) return <Note>The text is too short to leave a word out.</Note>;
   const fullEffect = Math.max(LEAST_FULL_EFFECT, ...parts.map(({ effect }) => Math.abs(effect)));
   const weightOf = ({ effect }: Importance) => Math.abs(effect) / fullEffect;
-  const { value, prediction } = verdict;
+  const { value, prediction, task } = verdict;
   const isFor = ({ effect, without }: Importance) =>
     value === undefined ? effect > 0 : value > (without.value ?? value);
   const [pro, con, answer] =
-    value === undefined ? ['for', 'against', prediction] : ['raises', 'lowers', 'the number'];
+    value === undefined
+      ? ['for', 'against', task ? 'the output' : prediction]
+      : ['raises', 'lowers', 'the number'];
   const notable = parts.filter((part) => weightOf(part) >= FAINTEST);
   if (notable.length === 0) return <Note>Leaving out any one word hardly moves the answer.</Note>;
   return (
@@ -48,7 +50,7 @@ export function ImportanceView({
           .toSorted((a, b) => b.effect - a.effect)
           .slice(0, PARTS_LISTED)
           .map(({ start, end, without }) => (
-            <li key={start}>
+            <li key={start} class={task && 'long'}>
               <span class="note">without “{text.slice(start, end)}”</span> <Answer {...without} />
             </li>
           ))}

@@ -2,7 +2,7 @@ import { useEffect } from 'preact/hooks';
 import type { PanelView } from '../../server/lsp/panelState';
 import { Button } from '../controls';
 import { useRemembered } from '../host';
-import { Bars } from './bars';
+import { Output } from './output';
 import type { PartProps } from './section';
 
 const DEBOUNCE_MS = 120;
@@ -22,7 +22,10 @@ export function Scratch({ attack, act, scored }: PartProps & { scored: PanelView
     return () => clearTimeout(timer);
   }, [text, mayAsk]);
 
-  const answers = isChanged ? (scored?.answers ?? []) : isEmpty ? [] : [verdict, comparison?.verdict];
+  const originals = [verdict, comparison?.verdict];
+  const answers = isChanged ? (scored?.answers ?? []) : isEmpty ? [] : originals;
+  // Spans are of the text that was scored, which the box may have moved on from.
+  const input = { ...origin.example, text: isChanged ? (scored?.text ?? text) : original };
   return (
     <>
       <textarea
@@ -34,10 +37,10 @@ export function Scratch({ attack, act, scored }: PartProps & { scored: PanelView
       />
       <div class="models" aria-live="polite" aria-busy={isWaiting}>
         {answers.map(
-          (answer) =>
+          (answer, index) =>
             answer && (
               <div>
-                <Bars {...answer} />
+                <Output answer={answer} input={input} original={originals[index]} />
               </div>
             ),
         )}

@@ -4,9 +4,10 @@ import type { Flip } from '../../server/attack/driver';
 import type { Fix } from '../../server/lsp/protocol';
 import type { Prediction } from '../../server/models/prediction';
 import { plural } from '../../server/numbers';
-import { describeEdits, describeKinds } from '../../server/text/edits';
+import { describeEdits, describeKinds, turnedTo } from '../../server/text/edits';
 import { Button, LinkButton } from '../controls';
 import { Answer, Diff, Note, Reply } from '../text';
+import { Said } from './output';
 import type { PartProps } from './section';
 
 export function Variants({ attack, act }: PartProps) {
@@ -56,6 +57,7 @@ export function Variants({ attack, act }: PartProps) {
         )}
       </ol>
       <div role="status">{result && <Note>{conclusions[result.outcome]}</Note>}</div>
+      {attack.goal && <Note>It flips if {attack.goal}.</Note>}
       {result?.caught !== undefined && <Note>The flags stopped {plural(result.caught, 'flip')}.</Note>}
       {result?.unanswered && <Note>{describeUnanswered(result.unanswered)}</Note>}
       {leftOut && <Note>{leftOut.message}</Note>}
@@ -69,19 +71,29 @@ export function Variants({ attack, act }: PartProps) {
 }
 
 export function VariantCard({ attack, act, flip, second }: PartProps & { flip: Flip; second?: Prediction }) {
-  const { origin, verdict, canAddRow, canSave, comparison } = attack;
-  const { text, edits } = flip;
+  const { verdict, canSave, comparison } = attack;
+  const { text, edits, task, lost = [] } = flip;
+  const origin = { ...attack.origin, example: turnedTo(attack.origin.example, edits[0]?.field) };
+  const canAddRow = attack.canAddRow && origin.example === attack.origin.example;
   const original = origin.example.text;
   const fixing = (fix: Fix) => () => act({ type: 'fix', origin, fix });
   const rewordings = canSave ? edits.filter(({ kind }) => kind !== 'typo') : [];
   return (
     <li>
       <Diff original={original} edits={edits} />
+      <Said answer={flip} input={{ ...origin.example, text }} original={verdict} />
       <p class="note row">
-        <span class="outcome">
-          flips to <Answer {...flip} />
-        </span>
-        <span class="small">{describeKinds(flip)}</span>
+        {task !== 'text' && (
+          <span class="outcome">
+            {lost.length > 0 ? 'loses' : 'flips to'}{' '}
+            {lost.length > 0 ? (
+              <strong>{lost.map((entity) => `${entity.text} [${entity.type ?? ''}]`).join(', ')}</strong>
+            ) : (
+              <Answer {...flip} />
+            )}
+          </span>
+        )}
+        <span class="small">{describeKinds(flip, verdict)}</span>
       </p>
       <Reply {...flip} />
       {second && (

@@ -12,13 +12,15 @@ export function AccuracyCharts({ accuracy }: { accuracy: Accuracy }) {
   const rows = plural(attacked.rows, 'row');
   return (
     <div class="charts">
-      <Breakdown
-        title={`${measure} by ${label}`}
-        note={waiting ?? `${labels}, on ${rows} (counts in brackets).`}
-        tallies={byLabel}
-        isLabelled={isLabelled}
-        showsRows
-      />
+      {(waiting !== undefined || labelCount > 0) && (
+        <Breakdown
+          title={`${measure} by ${label}`}
+          note={waiting ?? `${labels}, on ${rows} (counts in brackets).`}
+          tallies={byLabel}
+          isLabelled={isLabelled}
+          showsRows
+        />
+      )}
       <Breakdown
         title={`${measure} by kind of edit`}
         note={

@@ -55,6 +55,7 @@ function* explore(space: SearchSpace, base: Trial, sites: Site[]): Searching {
       // A word that has flipped waits, so that further variants come from other words where they can.
       .sort((a, b) => Number(hasFlipped(a)) - Number(hasFlipped(b)) || b.heat - a.heat);
   const mayScreen = (site: Site) =>
+    !!space.excerpt &&
     !site.isScreened &&
     site.heat >= SCREENING_HEAT &&
     sites.filter(({ isScreened }) => isScreened).length < MAX_SCREENED_WORDS;
@@ -93,7 +94,7 @@ function* tryNext(space: SearchSpace, base: Trial, sites: Site[], count: number)
  * few words as in the whole text, at a fraction of the tokens.
  */
 function* screen(space: SearchSpace, site: Site): Searching {
-  const excerpts = yield site.untried.map((edit) => space.excerpt(edit));
+  const excerpts = yield site.untried.map(defined(space.excerpt));
   site.untried = site.untried
     .map((edit, index) => ({ edit, score: defined(excerpts[index]).score }))
     .sort((a, b) => b.score - a.score)

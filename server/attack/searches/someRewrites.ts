@@ -11,3 +11,7 @@ export async function someRewrites(space: SearchSpace): Promise<Edit[]> {
 export async function* eachRewrite(space: SearchSpace, original: Trial): AsyncSearching {
   yield space.extend(original, await someRewrites(space));
 }
+
+export async function* eachParaphrase(space: SearchSpace): AsyncSearching {
+  yield await space.paraphrases();
+}

@@ -104,7 +104,7 @@ function recordOf(source: string, block: Line[], columns: Columns): RawRecord | 
   return {
     span,
     get: () => text,
-    entities: columns.hasEntities && columns.isTagged ? entitiesOf(tokens, columns) : undefined,
+    ...(columns.hasEntities && columns.isTagged && { entities: entitiesOf(tokens, columns), isTagged: true }),
     cellOf: () => sentenceCell(source, lines, tokens, columns),
     append: (copy) => ({
       start: span.end,

@@ -81,6 +81,7 @@ export function recordOf(row: Row, shape: Shape, span: Span, treeIn: (source: st
   const fieldOf = (column: string) => (fields && Object.hasOwn(fields, column) ? fields[column] : undefined);
   return {
     span,
+    answers: shape.answersOf?.(row),
     get(column) {
       const field = fieldOf(column);
       if (field) return field.value;

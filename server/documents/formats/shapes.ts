@@ -22,6 +22,7 @@ export interface Row {
 export interface Shape {
   format?: string;
   fieldsOf?: (row: Row) => Fields;
+  answersOf?: (row: Row) => string[];
   /** Keys that would only mislead as columns. */
   hidden?: RegExp;
   defaults?: Layout['defaults'];
@@ -90,13 +91,15 @@ const SQUAD: Shape = {
   defaults: { textColumn: 'question', labelColumn: 'answer', pair: ['question', 'context'] },
   hidden: /^(?:plausible_)?answers\b/,
   counted: 'context',
-  fieldsOf({ value }) {
-    // The original is a list of answers, and Hugging Face's an object of lists.
-    const places = [['0', 'text'], ['text', '0'], ['0']];
-    const answers = places.map((place) => scalarOf(valueAt(value, 'answers', ...place)));
-    return { answer: { value: answers.find(Boolean) } };
-  },
+  answersOf,
+  fieldsOf: (row) => ({ answer: { value: answersOf(row)[0] } }),
 };
+
+/** The original is a list of answers, and Hugging Face's an object of lists. */
+function answersOf({ value }: Row): string[] {
+  const answers = [...listAt(value, 'answers'), ...listAt(value, 'answers', 'text')];
+  return [...new Set(answers.flatMap((answer) => scalarOf(valueAt(answer, 'text') ?? answer) || []))];
+}
 
 const ANNOTATIONS = ['annotations', 'completions'];
 

@@ -1,0 +1,34 @@
+import { defined } from '../errors';
+import type { Model } from '../models/model';
+import { textGoalOf } from '../models/tasks/textGoals';
+import { editsWithin } from '../text/edits';
+import { byNaturalness, type Flip } from './driver';
+
+type Order = (a: Flip, b: Flip) => number;
+
+/** Worst first, if the model's goal is one to be pushed as far as it will go. */
+export function bySeverityFor({ task, decision }: Model): Order | undefined {
+  const severityOf = task === 'text' ? textGoalOf(decision).severityOf : undefined;
+  return severityOf && ((a, b) => severityOf(defined(b.measure)) - severityOf(defined(a.measure)));
+}
+
+/** The best `wanted` of what each stage found, in one list. No stage is crowded out while there is room for its best. */
+export function mixed(stages: Flip[][], wanted: number, order: Order = byNaturalness): Flip[] {
+  const all = varied(stages.flat().sort(order));
+  const leaders = all.filter((flip) => stages.some((own) => all.find((each) => own.includes(each)) === flip));
+  return [...new Set([...leaders, ...all])].slice(0, wanted).sort(order);
+}
+
+/** Without those that only repeat a better one's kinds of edit in the same places, or add the same words elsewhere. */
+function varied(flips: Flip[]): Flip[] {
+  const repeats = (flip: Flip, better: Flip) =>
+    (editsWithin(flip, better) || (addedBy(flip) !== '' && addedBy(flip) === addedBy(better))) &&
+    flip.edits.every(({ kind }) => better.edits.some((edit) => edit.kind === kind));
+  return flips.filter((flip, index) => !flips.slice(0, index).some((better) => repeats(flip, better)));
+}
+
+function addedBy({ edits }: Flip): string {
+  return edits.every(({ start, end }) => start === end)
+    ? edits.map(({ replacement }) => replacement.trim()).join()
+    : '';
+}
