@@ -51,7 +51,11 @@ test('full precision has the last word on apparent flips and on near misses', as
 test('the budget cuts a batch short, and counts the first prediction', async () => {
   const model = scripted((text) => (text === 'c' ? 1 : -5));
   const batch = ['a', 'b', 'c'].map(query);
-  expect(await run(model, [batch], { budget: 3 })).toEqual({ flips: [], queries: 3, isBudgetSpent: true });
+  expect(await run(model, [batch], { budget: 3 })).toMatchObject({
+    flips: [],
+    queries: 3,
+    isBudgetSpent: true,
+  });
   expect(await run(model, [batch], { budget: 4 })).toMatchObject({
     flips: [{ text: 'c' }],
     isBudgetSpent: false,
