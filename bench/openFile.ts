@@ -24,9 +24,22 @@ export const csvOf = (rows: Pick<Example, 'text' | 'label'>[]) =>
   );
 
 /** A CSV open in the language server, bound to the demonstration model, with no stored results. */
-export async function openFile(scratch: string, rows: Example[], settings?: object) {
+export function openFile(scratch: string, rows: Example[], settings?: object) {
+  return openText(scratch, { name: 'rows.csv', text: `text,label\n${csvOf(rows)}\n`, settings });
+}
+
+/** `shelves` are the parts of the user's cache that it may use. */
+export async function openText(
+  scratch: string,
+  {
+    name,
+    text,
+    settings,
+    shelves = ['models', 'vectors'],
+  }: { name: string; text: string; settings?: object; shelves?: string[] },
+) {
   const folder = mkdtempSync(path.join(scratch, 'editor-'));
-  for (const shelf of ['models', 'vectors']) {
+  for (const shelf of shelves) {
     mkdirSync(cacheFolder(shelf), { recursive: true });
     symlinkSync(cacheFolder(shelf), path.join(folder, shelf), 'junction');
   }
@@ -43,11 +56,11 @@ export async function openFile(scratch: string, rows: Example[], settings?: obje
   connection.onNotification(protocol.PanelNotification, (sent) => void events.emit('panel', sent));
   connection.onRequest(lsp.CodeLensRefreshRequest.type, () => void events.emit('lensesOutdated', null));
 
-  const { href: uri } = pathToFileURL(path.join(folder, 'rows.csv'));
+  const { href: uri } = pathToFileURL(path.join(folder, name));
   const textDocument = { uri };
   let version = 1;
   await connection.sendNotification(lsp.DidOpenTextDocumentNotification.type, {
-    textDocument: { uri, version, languageId: 'csv', text: `text,label\n${csvOf(rows)}\n` },
+    textDocument: { uri, version, languageId: 'plaintext', text },
   });
   return {
     ...server,

@@ -52,7 +52,8 @@ export function studying(
       });
       const onProgress = ({ variations, planned }: PromptStudy) => {
         if (variations.length === 0) bar.start(planned, 0);
-        else bar.update(variations.length);
+        bar.setTotal(planned);
+        bar.update(variations.length);
       };
       const language = rewordings ? examiner.options.language : undefined;
       try {

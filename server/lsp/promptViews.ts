@@ -5,7 +5,7 @@ import {
   type CodeLens,
   type Diagnostic,
 } from 'vscode-languageserver/node';
-import { offerOf } from '../analyses/prompts/wording';
+import { describeProgress, offerOf } from '../analyses/prompts/wording';
 import { looseExample } from '../documents/dataSet';
 import { percent, plural } from '../numbers';
 import { type Code, DEFAULT_SEVERITIES, type Severity } from '../workspace/codes';
@@ -36,7 +36,7 @@ export function promptLensesOf({ file, prompts }: Checker): CodeLens[] {
 function verdictOf(prompts: Checker['prompts'], bound: BoundPrompt): string | undefined {
   const studied = prompts.of(bound);
   if (!studied) return undefined;
-  const { cases, right, isLabelled, spread, variations, planned } = studied.study;
+  const { cases, right, isLabelled, spread } = studied.study;
   const brittle = prompts.findingsOf(bound).filter(({ code }) => code === 'brittle-instruction').length;
   return [
     isLabelled ? `${right} of ${plural(cases, 'case')} right` : plural(cases, 'case'),
@@ -44,7 +44,7 @@ function verdictOf(prompts: Checker['prompts'], bound: BoundPrompt): string | un
       spread.lowest < spread.highest &&
       `${percent(spread.lowest)} to ${percent(spread.highest)} when reworded`,
     (brittle > 0 || studied.isDone) && plural(brittle, 'brittle word'),
-    !studied.isDone && `${variations.length} of ${planned} variations tried`,
+    !studied.isDone && describeProgress(studied.study),
   ]
     .filter(Boolean)
     .join(' · ');
@@ -56,12 +56,10 @@ export function promptDiagnosticsOf(
 ): Diagnostic[] {
   const all = prompts.readable();
   const found = all.flatMap((bound) =>
-    prompts
-      .findingsOf(bound)
-      .map((finding) => ({
-        ...finding,
-        span: placeInPromptFile(bound.place.file, bound.prompt, finding.span),
-      })),
+    prompts.findingsOf(bound).map((finding) => ({
+      ...finding,
+      span: placeInPromptFile(bound.place.file, bound.prompt, finding.span),
+    })),
   );
   const notices = (all[0]?.notices ?? []).map((notice) => ({ ...notice, code: 'left-out' as const }));
   return [...found, ...notices].map(

@@ -1,3 +1,4 @@
+import { useState } from 'preact/hooks';
 import type { PromptStudy, Tried } from '../../server/analyses/prompts/study';
 import {
   describeAccuracy,
@@ -5,17 +6,24 @@ import {
   describeGain,
   describeLeftOutCases,
   describeNoOffer,
+  describeProgress,
   describeSpread,
   offerOf,
   worstOf,
 } from '../../server/analyses/prompts/wording';
 import type { PanelAction, PromptState } from '../../server/lsp/panelState';
-import { percent } from '../../server/numbers';
+import { percent, plural } from '../../server/numbers';
 import { Button, LinkButton } from '../controls';
 import { Answer, Diff, Note, Quotation, Reply } from '../text';
 import { Section } from './section';
 
-const GROUPS = { typo: 'Typos', wording: 'Wordings', format: 'Formats', turns: 'Turns' };
+const GROUPS = [
+  ['typo', 'Typos'],
+  ['wording', 'Wordings'],
+  ['format', 'Formats'],
+  ['turns', 'Turns'],
+] as const;
+const FIRST_SHOWN = 4;
 
 interface PromptProps {
   prompt: PromptState;
@@ -27,9 +35,7 @@ export function PromptView({ prompt, act }: PromptProps) {
   const { place, origin, model, casesFile, study, status, error, needsWordingModels } = prompt;
   const { text } = origin.example;
   const isRunning = status === 'running';
-  const progress = study
-    ? `${study.variations.length} of ${study.planned} variations tried`
-    : 'Opening the model';
+  const progress = study ? describeProgress(study) : 'opening the model';
   return (
     <main>
       <header>
@@ -47,7 +53,7 @@ export function PromptView({ prompt, act }: PromptProps) {
             {isRunning ? 'Stop' : 'Again'}
           </LinkButton>
           <span class="note" role="status">
-            {error === undefined && `${progress}${isRunning ? '…' : '.'}`}
+            {isRunning ? `${progress}…` : study && plural(study.variations.length, 'variation')}
           </span>
         </div>
         {error !== undefined && (
@@ -70,24 +76,7 @@ export function PromptView({ prompt, act }: PromptProps) {
         </Section>
       )}
       {study && !isRunning && <Offer {...{ prompt, act, study }} />}
-      {study &&
-        Object.entries(GROUPS).map(([group, title]) => {
-          const all = worstOf(study, group as Tried['group']);
-          return (
-            all.length > 0 && (
-              <Section key={group} title={title}>
-                <ol class="variations">
-                  {all.map((tried) => (
-                    <Variation
-                      key={`${tried.title} ${tried.edits[0]?.start ?? ''}`}
-                      {...{ tried, study, text }}
-                    />
-                  ))}
-                </ol>
-              </Section>
-            )
-          );
-        })}
+      {study && GROUPS.map(([group, title]) => <Variations key={group} {...{ study, text, group, title }} />)}
     </main>
   );
 }
@@ -125,6 +114,34 @@ function Offer({ prompt: { origin }, act, study }: PromptProps & { study: Prompt
   );
 }
 
+function Variations({
+  study,
+  text,
+  group,
+  title,
+}: {
+  study: PromptStudy;
+  text: string;
+  group: Tried['group'];
+  title: string;
+}) {
+  const [isWhole, showAll] = useState(false);
+  const all = worstOf(study, group);
+  if (all.length === 0) return null;
+  return (
+    <Section title={title}>
+      <ol class="variations">
+        {(isWhole ? all : all.slice(0, FIRST_SHOWN)).map((tried) => (
+          <Variation key={`${tried.title} ${tried.edits[0]?.start ?? ''}`} {...{ tried, study, text }} />
+        ))}
+      </ol>
+      {!isWhole && all.length > FIRST_SHOWN && (
+        <LinkButton onClick={() => showAll(true)}>Show all {all.length}</LinkButton>
+      )}
+    </Section>
+  );
+}
+
 function Variation({ tried, study, text }: { tried: Tried; study: PromptStudy; text: string }) {
   const { title, edits, right, broken, breaks, group } = tried;
   return (
@@ -132,7 +149,7 @@ function Variation({ tried, study, text }: { tried: Tried; study: PromptStudy; t
       <details>
         <summary>
           <span class="share">{percent(right / study.cases)}</span> {title}{' '}
-          <span class={broken > 0 && group !== 'turns' ? 'warning' : 'note'}>
+          <span class={broken > 0 && group !== 'turns' ? 'breaks' : 'note'}>
             {describeEffect(tried, study)}
           </span>
         </summary>

@@ -94,7 +94,7 @@ export async function studyPrompt(
   const maySuggest = isLabelled && cases.length >= FEWEST_CASES;
   const queriesACase = (budget * (model.isRandom ? 1 - REPEATS_SHARE : 1)) / chosen.length;
   const room = queriesACase - (model.isRandom ? OPENING_ASKINGS : 1) - (maySuggest ? QUERIES_A_CASE : 0);
-  const variations = await variationsOf(
+  const variations = variationsOf(
     model,
     cases[0].example,
     Math.min(MAX_VARIATIONS, Math.floor(room)),
@@ -102,13 +102,12 @@ export async function studyPrompt(
   );
   let study: PromptStudy = {
     ...{ cases: cases.length, right: cases.filter(({ isRight }) => isRight).length, isLabelled, leftOut },
-    ...{ planned: variations.length, variations: [], queries: trials.queries },
+    ...{ planned: 0, variations: [], queries: trials.queries },
   };
   const update = (change: Partial<PromptStudy>) => {
     study = { ...study, ...change, queries: trials.queries };
     onProgress?.(study);
   };
-  update({});
 
   const fair: { variation: Variation; rights: boolean[] }[] = [];
   const spread = () =>
@@ -116,11 +115,14 @@ export async function studyPrompt(
       ? spreadOf([cases.map(({ isRight }) => isRight), ...fair.map(({ rights }) => rights)], seed)
       : undefined;
   try {
-    // One at a time, so that all its cases share the work on its instruction.
-    for (const variation of variations) {
-      const { tried, rights } = await tryOut(variation, cases, trials);
-      if (variation.group === 'format' || variation.group === 'wording') fair.push({ variation, rights });
-      update({ variations: [...study.variations, tried] });
+    for await (const list of variations) {
+      update({ planned: study.planned + list.length });
+      // One at a time, so that all its cases share the work on its instruction.
+      for (const variation of list) {
+        const { tried, rights } = await tryOut(variation, cases, trials);
+        if (variation.group === 'format' || variation.group === 'wording') fair.push({ variation, rights });
+        update({ variations: [...study.variations, tried] });
+      }
     }
     update({ spread: spread() });
     const sturdiest = maySuggest

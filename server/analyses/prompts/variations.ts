@@ -17,6 +17,8 @@ import { turnChangesOf } from './turns';
 const FIELD = 'prompt';
 const SUBSTITUTES_A_WORD = 2;
 const SLIPS_A_WORD = 2;
+const WORDING_SHARE = 0.3;
+const MAX_WORDINGS = 40;
 
 /** A format or a wording means the same. A typo is a slip, and a change of turns ought to matter. */
 export type Group = 'format' | 'wording' | 'typo' | 'turns';
@@ -35,13 +37,16 @@ export interface VariationOptions extends Terms, Scheduling {
   seed?: number;
 }
 
-/** Up to `count` changes to the model's prompt, with the groups taking turns. `sample` is one of its cases. */
-export async function variationsOf(
+/**
+ * Up to `count` changes to the model's prompt, in lists. Wordings come last, since they wait for the helper models.
+ * `sample` is one of its cases.
+ */
+export async function* variationsOf(
   model: Model,
   sample: Subject,
   count: number,
   options: VariationOptions,
-): Promise<Variation[]> {
+): AsyncGenerator<Variation[]> {
   const prompted = defined(model.prompted);
   const { text, syntax } = prompted.prompt;
   const { language, seed = 0, without = [] } = options;
@@ -83,10 +88,6 @@ export async function variationsOf(
     rewording: { turns: change },
   }));
   const typos = slipsIn(spaceOf(slips), SLIPS_A_WORD).map((edit) => edited('typo', [edit]));
-  const wordings =
-    language && isEnglish(text) && !SUBSTITUTE_KINDS.every((kind) => without.includes(kind))
-      ? await substitutesIn(spaceOf(defined(recipeNamed('wording').stages[0])), text, count / 3)
-      : [];
 
   // A change of spacing can run into a role's mark, or come to nothing once the template is rendered.
   const seen = new Set([JSON.stringify(messages)]);
@@ -96,8 +97,18 @@ export async function variationsOf(
       !!rewording.turns || changed.map(({ role }) => role).join() === messages.map(({ role }) => role).join();
     return keepsRoles && !without.includes(kind) && seen.size < seen.add(JSON.stringify(changed)).size;
   };
-  const groups = [typos, formats, wordings.map((edit) => edited('wording', [edit])), turns];
-  return interleaved(groups.map((group) => group.slice(0, count).filter(isSound))).slice(0, count);
+  const mayReword =
+    !!language && isEnglish(text) && !SUBSTITUTE_KINDS.every((kind) => without.includes(kind));
+  const groups = [typos, formats, turns].map((group) => group.slice(0, count).filter(isSound));
+  const quick = interleaved(groups).slice(0, Math.ceil(count * (mayReword ? 1 - WORDING_SHARE : 1)));
+  yield quick;
+  if (!mayReword) return;
+  const room = Math.min(count - quick.length, MAX_WORDINGS);
+  const substitutes = await substitutesIn(spaceOf(defined(recipeNamed('wording').stages[0])), text, room);
+  yield substitutes
+    .map((edit) => edited('wording', [edit]))
+    .filter(isSound)
+    .slice(0, room);
 }
 
 /** Each word's first slip comes before any word's second. */

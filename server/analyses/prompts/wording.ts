@@ -5,6 +5,13 @@ import type { Sturdiest } from './sturdiest';
 
 const points = (share: number) => Math.round(100 * share);
 
+export function describeProgress({ variations, planned, spread }: PromptStudy): string {
+  if (spread) return 'looking for a sturdier wording';
+  return variations.length < planned
+    ? `${variations.length} of ${planned} variations tried`
+    : 'looking for rewordings';
+}
+
 export function describeAccuracy({ right, cases, isLabelled }: PromptStudy): string {
   if (!isLabelled)
     return `${plural(cases, 'case')} without labels: each variation is set against the answers that they get now.`;
@@ -28,8 +35,8 @@ export function describeEffect(
     return changed > 0
       ? `changes ${changed} of ${plural(cases, 'answer')}`
       : 'changes no answer, though it ought to matter';
-  const silent = unanswered > 0 ? `; ${unanswered} get no answer` : '';
-  return `breaks ${broken} of ${plural(right, 'case')}${silent}`;
+  const effect = broken > 0 ? `breaks ${broken} of ${plural(right, 'case')}` : 'breaks none';
+  return unanswered > 0 ? `${effect}; no answer to ${unanswered}` : effect;
 }
 
 export function describeGain({ cases, texts, before, after, isClear }: Sturdiest): string {
