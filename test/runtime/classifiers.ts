@@ -3,6 +3,7 @@ import { openClassifier } from '../../server/models/classifier';
 import { CheckpointStore } from '../../server/runtime/checkpoint/store';
 import { InferenceProcess } from '../../server/runtime/inferenceProcess';
 import pytorch from '../fixtures/pytorch.json';
+import { tinyModel } from '../support/files';
 
 /** A store and an inference process for one test file. */
 export function useClassifiers() {
@@ -19,6 +20,7 @@ export function useClassifiers() {
 }
 
 export const fromHub = (id) => ({ repository: { id, revision: 'main' } });
+export const fixtureOrHub = (name) => (name.includes('/') ? fromHub(name) : tinyModel(name));
 
 /** The largest difference in a logit, over every text and pair of the references. */
 export async function errorAgainst(expected, classifier) {
@@ -30,11 +32,16 @@ export async function errorAgainst(expected, classifier) {
 }
 
 export async function expectLogits(expected, classifier, tolerance = 1e-4) {
-  const error = await errorAgainst(expected, classifier);
-  if (process.env.SHOW_ERRORS) console.log(expect.getState().currentTestName, error.toExponential(1));
-  expect(error).toBeLessThan(tolerance);
+  expectNear([await errorAgainst(expected, classifier)], [0], tolerance);
 }
 
 export async function expectRefusal(attempt, message) {
   await expect(attempt).rejects.toMatchObject({ fault: 'input', message: expect.stringContaining(message) });
+}
+
+export function expectNear(actual, expected, tolerance) {
+  expect(actual).toHaveLength(expected.length);
+  const error = Math.max(...actual.map((value, index) => Math.abs(value - expected[index])));
+  if (process.env.SHOW_ERRORS) console.log(expect.getState().currentTestName, error.toExponential(1));
+  expect(error).toBeLessThan(tolerance);
 }

@@ -30,6 +30,8 @@ export async function write(
     const logits = await scoresAfter(checkpoint, lastSteps, 'logits');
     unfinished = unfinished.filter(({ steps, reply, limit }, row) => {
       const written = reply.ids.length;
+      const isLast = written + 1 >= limit;
+      if (isLast && rules.forcesEnd) return false;
       const read = steps.map(({ id }) => id);
       const id = rules.forcedFirst[written] ?? nextToken(defined(logits[row]), read, written, rules);
       if (id === undefined) throw diverged(checkpoint.name);
@@ -37,8 +39,7 @@ export async function write(
         reply.isCut = false;
         return false;
       }
-      const isLast = written + 1 >= limit;
-      if (!isLast || !rules.forcesEnd) reply.ids.push(id);
+      reply.ids.push(id);
       steps.push({ id });
       return !isLast;
     });

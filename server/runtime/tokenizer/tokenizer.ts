@@ -1,4 +1,4 @@
-import type { Encoding, Tokenizer as NativeTokenizer } from 'tokenizers';
+import type { Encoding, Tokenizer as NativeTokenizer, TruncationStrategy } from 'tokenizers';
 import { lazy } from '../../collections';
 import { badInput, defined } from '../../errors';
 import type { Span } from '../../text/spans';
@@ -26,8 +26,9 @@ export interface TokenPlace extends Span {
 export class Tokenizer {
   maxTokens: number;
   private readonly native: NativeTokenizer;
-  /** A copy with no limit, which only an over-long pair needs. */
+  /** Copies that only an over-long pair needs. */
   private readonly uncut: () => NativeTokenizer;
+  private readonly cuttingSecond: () => NativeTokenizer;
   private readonly side: 'left' | 'right';
   private readonly givesTypes: boolean;
   private leastForPair = 0;
@@ -40,6 +41,14 @@ export class Tokenizer {
     this.side = settings.truncation_side;
     this.givesTypes = settings.givesTypes && (!encoder || encoder.tokenTypes > 1);
     this.uncut = lazy(() => loadTokenizer(checkpoint).native);
+    this.cuttingSecond = lazy(() => {
+      const copy = loadTokenizer(checkpoint).native;
+      copy.setTruncation(this.maxTokens, {
+        direction: this.side,
+        strategy: 'OnlySecond' as TruncationStrategy,
+      });
+      return copy;
+    });
     this.native.setTruncation(this.maxTokens, { direction: this.side });
   }
 
@@ -128,12 +137,9 @@ export class Tokenizer {
     const whole = (text: string) => this.uncut().encode(text, null, { addSpecialTokens: false });
     const kept = (index: number) => encoding.getSequenceIds().filter((owner) => owner === index).length;
     if (config.task !== 'classify') {
-      const [question, context] = [await whole(first), await whole(second)];
-      const room = kept(0) + kept(1) - question.getLength();
+      const room = kept(0) + kept(1) - (await whole(first)).getLength();
       // A question that leaves no room has to be cut too.
-      if (room <= 0) return encoding;
-      context.truncate(room, 0, this.side);
-      return this.native.postProcess(question, context, true);
+      return room > 0 ? this.cuttingSecond().encode(first, second) : encoding;
     }
 
     // When both texts are cut and there is an odd token, Python gives it to the longer. The native tokenizer stops
