@@ -1,12 +1,14 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test, vi, onTestFinished } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openLocalWriter } from '../../server/models/localWriter';
+import { median } from '../../server/numbers';
 import { ChatTokenizer } from '../../server/runtime/tokenizer/chatTokenizer';
 import { changeJson, copyOfTinyModel, ROOT, tinyModel } from '../support/files';
 import { expectNear, expectRefusal, fixtureOrHub, useClassifiers } from './classifiers';
 
 const REFERENCES = process.env.WRITER_REFERENCES ?? path.join(ROOT, 'test/fixtures/pytorch-writers.json');
+const SMOL = 'HuggingFaceTB/SmolLM2-135M-Instruct';
 const { conversations, maxTokens, leads, choices, models } = JSON.parse(readFileSync(REFERENCES, 'utf8'));
 const { checkpoint, inference } = useClassifiers();
 const open = async (source) => openLocalWriter(await checkpoint(source), inference);
@@ -78,8 +80,22 @@ test.each(['t5-gated', 'bart', 'gpt2', 'llama'])(
   },
 );
 
+test.each(['google/flan-t5-small', SMOL])(
+  '%s in int8 is near PyTorch, for all its huge channels',
+  async (name) => {
+    const weights = await (
+      await open(fixtureOrHub(name))
+    ).weigh(conversations, '', choices.slice(0, 2), { approximate: true });
+    const marginOf = ([first, second]) => first - second;
+    const errors = weights.map((own, row) =>
+      Math.abs(marginOf(own) - marginOf(models[name][row].weights[0])),
+    );
+    expect(median(errors)).toBeLessThan(0.2);
+  },
+);
+
 test('a prefix that was read before costs almost nothing', async () => {
-  const writer = await open(fixtureOrHub('HuggingFaceTB/SmolLM2-135M-Instruct'));
+  const writer = await open(fixtureOrHub(SMOL));
   const timed = async (review) => {
     const started = performance.now();
     await writer.weigh(

@@ -104,6 +104,8 @@ export interface StackConfig {
   normsOnlyScale?: boolean;
   /** Whether a block normalises what goes into each part, not what comes out. */
   normsFirst?: boolean;
+  /** Whether a few channels dwarf the rest, which int8 must allow for. */
+  hasOutliers?: boolean;
   hasPositionTable: boolean;
   /** RoBERTa numbers positions from just after its padding id. */
   positionsFollow?: number;

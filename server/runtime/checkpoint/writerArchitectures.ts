@@ -33,6 +33,7 @@ function t5(read: SettingsReader): WriterConfig {
     normEpsilon: settings.layer_norm_epsilon,
     normsOnlyScale: true,
     normsFirst: true,
+    hasOutliers: true,
     hasPositionTable: false,
     scoreScale: 1,
     relative: {
@@ -109,6 +110,7 @@ function gpt2(read: SettingsReader): WriterConfig {
       activation: settings.activation_function,
       normEpsilon: settings.layer_norm_epsilon,
       normsFirst: true,
+      hasOutliers: true,
       causal: {},
       maxTokens: settings.n_positions,
     },
@@ -138,6 +140,7 @@ function llama(read: SettingsReader, window?: number): WriterConfig {
       normEpsilon: settings.rms_norm_eps,
       normsOnlyScale: true,
       normsFirst: true,
+      hasOutliers: true,
       hasPositionTable: false,
       relative: rotaryOf(read),
       causal: { window },

@@ -2,7 +2,7 @@ import type { Activation, StackConfig } from '../checkpoint/stackConfig';
 import type { FloatTensor } from '../weights/tensors';
 import type { Weights } from '../weights/weights';
 import { GraphBuilder, type Value } from './builder';
-import { asMatrix, quantisedByColumn, transposed } from './matrices';
+import { asMatrix, mixRows, quantisedByColumn, transposed } from './matrices';
 import type { TensorData, WeightFile } from './weightFile';
 
 export type Precision = 'fp32' | 'int8';
@@ -18,6 +18,8 @@ const GELU_DIP = 0.171;
 /** An activation's output is almost all positive, so nearly all 256 steps go to that side. */
 const ACTIVATED_ZERO_POINT = 12;
 const SYMMETRIC_ZERO_POINT = 128;
+/** Mixing more channels than this takes longer, and is no more faithful. */
+const MIXED_CHANNELS = 32;
 
 /** A graph under construction, with the layers that draw on a checkpoint's weights. */
 export class Layers<Config extends StackConfig = StackConfig> {
@@ -84,10 +86,11 @@ export class Layers<Config extends StackConfig = StackConfig> {
     const matrix = () => transposed(asMatrix(this.read(`${layer}.weight`)));
     if (precision === 'fp32') return this.graph.op('MatMul', [input, this.stored(`${layer}.fp32`, matrix)]);
     const floats = matrix();
+    const mixed = this.config.hasOutliers ? this.mix(input, floats) : input;
     const columns = quantisedByColumn(floats);
     const stored = (part: string, values: Int8Array | Float32Array, shape: number[]) =>
       this.stored(`${layer}.${part}`, () => ({ values, shape }));
-    const rows = this.quantise(input);
+    const rows = this.quantise(mixed);
     return this.graph.op('MatMulIntegerToFloat', [
       rows.integers,
       stored('int8', columns.integers, floats.shape),
@@ -95,6 +98,27 @@ export class Layers<Config extends StackConfig = StackConfig> {
       stored('scales', columns.scales, [columns.scales.length]),
       rows.zeroPoint,
     ]);
+  }
+
+  /**
+   * A few huge channels would leave the others almost none of int8's steps. This spreads each channel of `input`
+   * over its neighbours, and changes `matrix` so that their product stays the same.
+   */
+  private mix(input: Value, matrix: FloatTensor): Value {
+    const { graph } = this;
+    const [channels = 0] = matrix.shape;
+    let size = MIXED_CHANNELS;
+    while (channels % size > 0) size /= 2;
+    mixRows(matrix, size);
+    const mixer = this.stored(`mixer ${size}`, () => {
+      const values = new Float32Array(size * size).map((_, index) =>
+        index % (size + 1) === 0 ? 1 / size : 0,
+      );
+      const inverse = { values, shape: [size, size] };
+      mixRows(inverse, size);
+      return inverse;
+    });
+    return graph.reshape(graph.op('MatMul', [graph.reshape(input, -1, size), mixer]), -1, channels);
   }
 
   /** One scale for each token, so that a text's result does not depend on the rest of its batch. */

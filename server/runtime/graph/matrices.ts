@@ -32,6 +32,25 @@ export function asMatrix(weight: FloatTensor): FloatTensor {
   return { values, shape: [width, taps * width] };
 }
 
+/**
+ * Replaces each `size` rows, a power of two, with their Hadamard transform, in place. Each new row is a sum of
+ * all of them, with signs. Doing it twice multiplies by `size`.
+ */
+export function mixRows({ values, shape: [, columns = 0] }: FloatTensor, size: number): void {
+  for (let group = 0; group < values.length; group += size * columns) {
+    for (let gap = columns; gap < size * columns; gap *= 2) {
+      for (let start = group; start < group + size * columns; start += 2 * gap) {
+        for (let index = start; index < start + gap; index++) {
+          const first = values[index] ?? 0;
+          const second = values[index + gap] ?? 0;
+          values[index] = first + second;
+          values[index + gap] = first - second;
+        }
+      }
+    }
+  }
+}
+
 /** Rounds each column to whole numbers within ±127, and returns the scales that undo it. */
 export function quantisedByColumn({ values, shape: [, columns = 0] }: FloatTensor) {
   const scales = new Float32Array(columns).fill(1e-20);

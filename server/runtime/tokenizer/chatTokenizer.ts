@@ -19,15 +19,11 @@ export type Prompt = { ids: number[]; endsMidLine: boolean } | { fault: string }
 export class ChatTokenizer {
   private readonly loaded: ReturnType<typeof loadTokenizer>;
   private readonly template?: Template;
-  /** Matches inside a special token, after its first character. */
-  private readonly insideSpecialToken: RegExp;
+  private readonly specialTokens: RegExp;
 
   constructor(private readonly checkpoint: Checkpoint) {
     this.loaded = loadTokenizer(checkpoint);
-    const places = this.loaded.specialTokens.map(
-      (token) => `(?<=${escapeRegExp(token.slice(0, 1))})(?=${escapeRegExp(token.slice(1))})`,
-    );
-    this.insideSpecialToken = new RegExp(places.join('|') || '(?!)', 'g');
+    this.specialTokens = new RegExp(this.loaded.specialTokens.map(escapeRegExp).join('|') || '(?!)', 'g');
     const source = this.templateSource();
     try {
       if (source) this.template = new Template(source);
@@ -75,7 +71,9 @@ export class ChatTokenizer {
       // Broken up, a special token is plain text, so no message can end its own turn and start another.
       messages: messages.map(({ role, content }) => ({
         role,
-        content: content.replace(this.insideSpecialToken, ZERO_WIDTH_SPACE),
+        content: content.replace(this.specialTokens, (token) =>
+          token.replace(/^./su, `$&${ZERO_WIDTH_SPACE}`),
+        ),
       })),
       add_generation_prompt: true,
       ...Object.fromEntries(
