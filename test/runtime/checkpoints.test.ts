@@ -64,6 +64,12 @@ test.each([
   expect(downloaded().sort()).toEqual(['config.json', ...weights, 'tokenizer.json', 'tokenizer_config.json']);
 });
 
+test('a chat model brings its template and its rules for decoding', async () => {
+  const { downloaded } = await serve(tinyModel('llama'));
+  await store.open(ON_HUB, '');
+  expect(downloaded()).toEqual(expect.arrayContaining(['chat_template.jinja', 'generation_config.json']));
+});
+
 test('nothing is fetched before the host agrees, and shards not before it has heard their size', async () => {
   const { hub } = await serve(tinyModel('bf16-shards'));
   const fetched = () =>

@@ -147,10 +147,14 @@ test("a reply stops where the model's positions end, and a choice must fit them"
   expect([reply]).toEqual(await writer.write(full, { maxTokens: 1 }));
   expect(reply.isCut).toBe(true);
   expect(await writer.weigh(full, '', ['a', 'a a'], {})).toEqual([undefined]);
+});
+
+test('an empty prompt, reply or choice gets a message', async () => {
+  const writer = await open(changed('gpt2', 'tokenizer.json', { post_processor: null }));
   expect(await writer.write([asked('')], {})).toEqual([
     { text: '', fault: expect.stringContaining('empty') },
   ]);
-  await expectRefusal(writer.write(full, { maxTokens: 0 }), 'limited to 0 tokens');
+  await expectRefusal(writer.write([asked('a')], { maxTokens: 0 }), 'limited to 0 tokens');
   await expectRefusal(writer.weigh([asked('a')], '', ['a', ''], {}), 'cannot be a choice');
 });
 

@@ -45,6 +45,7 @@ export class Tokenizer {
       const copy = loadTokenizer(checkpoint).native;
       copy.setTruncation(this.maxTokens, {
         direction: this.side,
+        // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- a bundle cannot import a const enum
         strategy: 'OnlySecond' as TruncationStrategy,
       });
       return copy;
