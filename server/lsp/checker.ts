@@ -125,7 +125,7 @@ export class Checker {
     const snapshot = await this.prepare(signal);
     this.error = undefined;
     await sleep(Math.max(0, debounced - performance.now()), undefined, { signal });
-    await Promise.all([snapshot && this.check(snapshot, signal), this.prompts.check(signal)]);
+    await (snapshot ? this.check(snapshot, signal) : this.prompts.check(signal));
   }
 
   /** Opens the model, if it may. Undefined if there is nothing to check. */
@@ -171,9 +171,6 @@ export class Checker {
 
   private async check(snapshot: Snapshot, signal: AbortSignal): Promise<void> {
     const { file, results, publisher, services } = this;
-    const publishingWithin = (ms: number) => () => {
-      if (!signal.aborted) publisher.soon(ms);
-    };
     const touched = file.edited.flatMap((lines) => file.rowsOn(snapshot, lines));
     const edited = touched.length > MAX_EDITED_ROWS ? [] : touched;
     const inView = [...edited, ...file.rowsOn(snapshot, file.viewport).slice(0, MAX_ROWS_IN_VIEW)];
@@ -187,9 +184,16 @@ export class Checker {
     await checkRows(results, edited, Step.slips, urgent);
     publisher.now();
 
-    const visible = { priority: Priority.visible, onProgress: publishingWithin(PUBLISH_MS.inView) };
-    await checkRows(results, inView, Step.answer, { ...visible, signal });
-    await checkRows(results, inView, Step.slips, { ...visible, signal });
+    const visible = this.scheduling(Priority.visible, PUBLISH_MS.inView, signal);
+    await checkRows(results, inView, Step.answer, visible);
+    await checkRows(results, inView, Step.slips, visible);
+    await Promise.all([this.prompts.check(signal), this.checkSlowly(snapshot, inView, signal)]);
+  }
+
+  /** The flags, the slower searches, and in a scan the other rows. */
+  private async checkSlowly(snapshot: Snapshot, inView: Row[], signal: AbortSignal): Promise<void> {
+    const { file, results, services } = this;
+    const visible = this.scheduling(Priority.visible, PUBLISH_MS.inView, signal);
     results.forgetAllBut(snapshot.examples, snapshot.rowCount);
     if (this.isScanning) this.corpora.allow();
     if (this.corpora.isLarge && !this.corpora.isTooLarge)
@@ -199,8 +203,8 @@ export class Checker {
       results.flags.size > 0
         ? snapshot.rows().filter(({ example }) => raisedIn(results.flags.of(example) ?? {}).length > 0)
         : [];
-    await checkRows(results, raised, Step.answer, { ...visible, signal });
-    await this.flag([...inView, ...raised], FlagGroup.quick, { ...visible, signal });
+    await checkRows(results, raised, Step.answer, visible);
+    await this.flag([...inView, ...raised], FlagGroup.quick, visible);
     await services.background.whenFree(async (stop) => {
       const inTheView = { ...visible, signal: stop };
       await this.flag([...inView, ...raised], FlagGroup.compared, inTheView);
@@ -209,11 +213,7 @@ export class Checker {
         .flatMap((place) => snapshot.rows()[place] ?? []);
       await checkRows(results, twins, Step.answer, inTheView);
       await this.flag(twins, [...FlagGroup.quick, ...FlagGroup.compared], inTheView);
-      const rest = {
-        priority: Priority.background,
-        onProgress: publishingWithin(PUBLISH_MS.scanning),
-        signal: stop,
-      };
+      const rest = { ...this.scheduling(Priority.background, PUBLISH_MS.scanning, signal), signal: stop };
       if (this.isScanning) {
         await checkRows(results, snapshot.rows(), Step.answer, rest);
         await this.flag(snapshot.rows(), [...FlagGroup.quick, ...FlagGroup.compared], rest);
@@ -229,6 +229,13 @@ export class Checker {
       }
       services.log.info(`${file.live.uri}: checked ${plural(snapshot.rowCount, 'row')}.`);
     }, signal);
+  }
+
+  private scheduling(priority: number, publishWithinMs: number, signal: AbortSignal) {
+    const onProgress = () => {
+      if (!signal.aborted) this.publisher.soon(publishWithinMs);
+    };
+    return { priority, signal, onProgress };
   }
 
   private flag(rows: Row[], group: readonly FlagName[], options: Scheduling & { onProgress: () => void }) {

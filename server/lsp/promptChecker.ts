@@ -134,7 +134,7 @@ export class PromptChecker {
       )
         continue;
       await background.whenFree(
-        (stop) => this.study(bound, { priority: Priority.background, signal: stop }),
+        (stop) => this.study(bound, { priority: Priority.visible, signal: stop }),
         signal,
       );
     }

@@ -1,6 +1,7 @@
 import type { Example } from '../../documents/dataSet';
 import { defined } from '../../errors';
 import { hashOf } from '../../installation';
+import { indexOfLargest } from '../../numbers';
 import { FAILS, labelledRows, PASSES } from '../labelNames';
 import { type Model, type ModelOutput, outputOf, type QueryOptions, type Subject } from '../model';
 import type { ModelSettings } from '../settings';
@@ -32,8 +33,7 @@ export async function openPromptModel(
   const { maxReplyTokens = opened.parameters.maxTokens, temperature = opened.parameters.temperature } =
     settings;
   const own = { ...opened.parameters, maxTokens: maxReplyTokens, temperature };
-  const checksOf = (subject?: Subject) => subject?.checks ?? [];
-  const hasChecks = cases.some((subject) => checksOf(subject).length > 0);
+  const hasChecks = cases.some(({ checks }) => checks?.length);
   const briefly = {
     ...own,
     maxTokens: own.maxTokens ?? (writer.weigh && !hasChecks ? LOCAL_LABEL_TOKENS : undefined),
@@ -47,7 +47,7 @@ export async function openPromptModel(
     given: settings.labels,
     expected: labelledRows(cases).map(({ label }) => label),
     hasChecks,
-    hasOnlyChecks: cases.some((subject) => subject.label === null && checksOf(subject).length > 0),
+    hasOnlyChecks: cases.some(({ label, checks }) => label === null && checks?.length),
     template: opened.prompt.text,
     replies: first.map(({ text }) => answerPart(text)).filter((reply) => reply && !isDeclining(reply)),
   });
@@ -55,43 +55,43 @@ export async function openPromptModel(
   const parameters = kind === 'text' ? own : briefly;
   const isScored = kind === 'labels' && (!!writer.weigh || first.some((reply) => logitsIn(reply, labels)));
 
-  async function written(
-    texts: readonly string[],
-    { subject, ...options }: QueryOptions,
-    rewording?: Rewording,
-  ) {
-    const conversations = texts.map((text) => conversationOf(opened, text, subject, rewording));
-    const replies = await writer.write(conversations, { ...options, ...parameters });
-    return replies.map((reply, index) => ({
+  async function written(text: string, { subject, ...options }: QueryOptions, rewording?: Rewording) {
+    const conversation = conversationOf(opened, text, subject, rewording);
+    const reply = defined((await writer.write([conversation], { ...options, ...parameters }))[0]);
+    return {
       reply,
-      conversation: defined(conversations[index]),
-      output: outputFrom(reply, scheme, checksOf(subject), own.maxTokens !== undefined),
-    }));
+      conversation,
+      output: outputFrom(reply, scheme, subject?.checks ?? [], own.maxTokens !== undefined),
+    };
   }
 
-  /** Writing nothing, it weighs the labels where the reply to the subject itself has its own. */
-  async function estimated(texts: readonly string[], { subject, ...options }: QueryOptions) {
-    const [original] = subject
-      ? await written([subject.text], { ...options, subject, approximate: false })
-      : [];
-    const place = choicesIn(original?.reply.text ?? '', labels);
-    const conversations = texts.map((text) => conversationOf(opened, text, subject));
-    const weights = place && (await writer.weigh?.(conversations, place.lead, place.choices, options));
-    return weights?.every((logits) => !!logits)
-      ? weights.map((logits) => outputOf('single-label', labels, logits))
-      : undefined;
+  async function scored(text: string, options: QueryOptions): Promise<ModelOutput> {
+    const { reply, conversation, output } = await written(text, options);
+    const place = isScored && choicesIn(reply.text, labels);
+    if (!place) return output;
+    const weights = await writer.weigh?.([conversation], place.lead, place.choices, options);
+    return withScores(output, labels, weights?.[0] ?? logitsIn(reply, labels));
   }
 
+  /** A variant's labels are weighed where the subject's own reply has its label. Its reply is written only to confirm a change. */
   async function predict(texts: readonly string[], options: QueryOptions = {}): Promise<ModelOutput[]> {
-    const estimates = options.approximate && isScored && writer.weigh && (await estimated(texts, options));
-    if (estimates) return estimates;
-    const scored = (await written(texts, options)).map(async ({ reply, conversation, output }) => {
-      const place = isScored && choicesIn(reply.text, labels);
-      if (!place) return output;
-      const weights = await writer.weigh?.([conversation], place.lead, place.choices, options);
-      return withScores(output, labels, weights?.[0] ?? logitsIn(reply, labels));
-    });
-    return Promise.all(scored);
+    const { subject, approximate } = options;
+    const original =
+      subject &&
+      isScored &&
+      writer.weigh &&
+      (await written(subject.text, { ...options, approximate: false }));
+    const place = original && choicesIn(original.reply.text, labels);
+    const outputOfText = async (text: string) => {
+      if (!place || text === subject.text || (!approximate && subject.checks?.length))
+        return scored(text, options);
+      const [logits] =
+        (await writer.weigh?.([conversationOf(opened, text, subject)], place.lead, place.choices, options)) ??
+        [];
+      const isSettled = logits && (approximate === true || labels[indexOfLargest(logits)] === place.label);
+      return isSettled ? outputOf('single-label', labels, logits) : scored(text, options);
+    };
+    return Promise.all(texts.map(outputOfText));
   }
 
   return {
@@ -116,7 +116,7 @@ export async function openPromptModel(
     prompted: {
       ...opened,
       reworded: async (rewording, subject, options) =>
-        defined((await written([subject.text], { ...options, subject }, rewording))[0]).output,
+        (await written(subject.text, { ...options, subject }, rewording)).output,
     },
   };
 }

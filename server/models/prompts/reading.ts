@@ -51,7 +51,7 @@ export function withScores(output: ModelOutput, labels: string[], logits: number
 }
 
 /** How the reply led up to its label, and each label as it would have gone on. */
-export function choicesIn(reply: string, labels: string[]): { lead: string; choices: string[] } | undefined {
+export function choicesIn(reply: string, labels: string[]) {
   const mention = labelIn(reply, labels);
   if (!mention) return undefined;
   const lead = reply.slice(0, mention.start).replace(/ $/, '');
@@ -62,7 +62,11 @@ export function choicesIn(reply: string, labels: string[]): { lead: string; choi
     const lower = label.toLowerCase();
     return /^\p{Lu}/u.test(written) ? lower.replace(/^./u, (first) => first.toUpperCase()) : lower;
   };
-  return { lead, choices: labels.map((label) => reply.slice(lead.length, mention.start) + spelt(label)) };
+  return {
+    label: mention.label,
+    lead,
+    choices: labels.map((label) => reply.slice(lead.length, mention.start) + spelt(label)),
+  };
 }
 
 /** From a server's likeliest tokens at the place where the label starts. */
