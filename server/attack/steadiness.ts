@@ -1,7 +1,7 @@
 import { defined } from '../errors';
 import { type Model, type ModelOutput, refusalIn, type Scheduling, type Subject } from '../models/model';
 import { unanswered } from '../models/prompts/reading';
-import { type Goal, goalFor } from './goals';
+import { goalFor } from './goals';
 
 /** How often an unchanged text is asked before any variant of it. */
 export const OPENING_ASKINGS = 3;
@@ -15,6 +15,8 @@ export const UNSTEADY =
 
 /** The model's output for one text, at its `repeat`th asking. */
 export type Asking = (repeat: number) => Promise<ModelOutput>;
+
+type Test = (output: ModelOutput) => { met: boolean };
 
 export function askingFor(model: Model, text: string, subject: Subject, scheduling: Scheduling): Asking {
   return async (repeat) => defined((await model.predict([text], { ...scheduling, subject, repeat }))[0]);
@@ -34,7 +36,7 @@ export async function firstOutput(
 
 /** What becomes of a random model's flip when it and the unchanged text are asked again. */
 export async function retried(
-  goal: Goal,
+  goal: Test,
   variant: Asking,
   original: Asking,
 ): Promise<'flip' | 'chance' | 'unsteady'> {
@@ -42,7 +44,7 @@ export async function retried(
   return (await always(original, CONFIRMING_ASKINGS, holds(goal))) ? 'flip' : 'unsteady';
 }
 
-function holds(goal: Goal) {
+function holds(goal: Test) {
   return (output: ModelOutput) => !goal(output).met && !refusalIn(output);
 }
 

@@ -2,7 +2,7 @@
 import { plural } from '../numbers';
 import type { CaseResult } from '../workspace/caseRunner';
 import type { SavedCase } from '../workspace/caseSchema';
-import { describePrediction } from '../workspace/findings';
+import { describeFault, describePrediction } from '../workspace/findings';
 import type { Colours } from './output';
 import { excerpt, heading, type Page } from './reports';
 import { printable } from './terminal';
@@ -26,7 +26,9 @@ export function caseLines({ text, expected }: SavedCase, result: CaseResult, pag
   const { name, colour } = STYLES[result.outcome];
   const title = heading(page, page.colours[colour](name), excerpt(text));
   if (result.outcome === 'passed' || result.outcome === 'error') return [title];
-  return [title, printable(`  Expected ${expected}; ${result.model} gives ${describePrediction(result)}.`)];
+  const outcome =
+    describeFault(result, result.model) ?? `${result.model} gives ${describePrediction(result)}.`;
+  return [title, printable(`  Expected ${expected}; ${outcome}`)];
 }
 
 export function casesSummary(results: CaseResult[], colours: Colours): string[] {

@@ -93,7 +93,7 @@ function rowsAndPrompt(
   if (!found) return { file, binding: bindingOf(config, file) };
   const { place, binding } = found;
   if (place.file !== named.file) return { file, binding, prompt: place };
-  if (text !== undefined) return { binding, prompt: place };
+  if (text !== undefined) return { file: cases, binding, prompt: place };
 
   const bound = casesFileOf(config, binding, openPrompt(place));
   const rows =

@@ -16,22 +16,35 @@ import { locateInPrompt } from '../documents/prompts/rewrite';
 import { defined } from '../errors';
 import type { Model } from '../models/model';
 import { openPrompt, type PromptAddress } from '../models/prompts/address';
+import { variableFor } from '../models/prompts/conversation';
 import type { ModelSource } from '../models/source';
 import { percent, plural } from '../numbers';
 import { DEFAULT_SEVERITIES } from '../workspace/codes';
 import type { Examiner } from '../workspace/examiner';
 import { rangeOf } from '../workspace/findings';
 import { promptFindingsOf } from '../workspace/promptFindings';
+import type { Input } from './input';
 import type { Colours } from './output';
 import { findingLine, type Overview } from './reports';
 import { printable, tell } from './terminal';
 
 const SHOWN_VARIATIONS = 8;
 
-/** Says what of a prompt file is not in use. */
-export function tellOfPrompt(address: PromptAddress, { name, namedBy }: ModelSource, casesFile = ''): void {
+/** Says where the text goes if that is not plain, and what of a prompt file is not in use. */
+export function tellOfPrompt(
+  address: PromptAddress,
+  { name, namedBy }: ModelSource,
+  { file: casesFile = '', dataSet }: Input,
+): void {
+  const opened = openPrompt(address);
+  const { field = 'text', fields, values } = dataSet.examples[0] ?? {};
+  const variable = variableFor(opened, field, { ...values, ...fields });
+  if (variable !== field && casesFile)
+    tell(
+      `The column "${field}" goes ${variable === undefined ? "after the prompt, as a user's turn" : `into the variable "${variable}"`}.`,
+    );
   if (!('file' in address)) return;
-  const { prompts, models, notices, source } = openPrompt(address);
+  const { prompts, models, notices, source } = opened;
   const file = path.relative('.', address.file);
   // Those of a file that has the cases are told with its rows.
   for (const { span, message } of path.resolve(casesFile) === address.file ? [] : notices)

@@ -113,7 +113,7 @@ export async function runOnModel<Result extends object>(
       return;
     }
     if (isDemonstration) tellOfDemonstration(source);
-    if (source.prompt) tellOfPrompt(source.prompt, source, input.file);
+    if (source.prompt) tellOfPrompt(source.prompt, source, input);
     if (source.kind === 'chat')
       tell(describeCalls(source, (await costOf(Math.min(rows, ESTIMATED_ROWS))).queries));
     const examiner = await Examiner.open(await registry.open(source, examples), examples, {

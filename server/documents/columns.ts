@@ -152,6 +152,10 @@ function variableToAttack(table: Table, choice: ColumnChoice, textsOf: ValuesOf)
     Object.hasOwn(values, name) && table.records.some((record) => 'get' in record && !record.get(name));
   const variables = choice.variables ?? table.variables;
   const found = wordiest(variables?.filter((name) => !isLeftToDefault(name))) ?? wordiest(variables);
+  // A short variable, such as a language, does not displace a column that is plainly the text.
+  const plainly = table.variables ? undefined : byName(table.columns, TEXT_NAMES);
+  if (found && plainly && wordsIn(found) < MAX_GUESSED_LABEL_WORDS * textsOf(found).length)
+    return wordiest([found, plainly]);
   if (found ?? !table.variables) return found;
   // A prompt with no variables is sent the case's text. Cases without any are broken rows, and no fault of the file.
   return wordiest(table.columns.filter((column) => !column.startsWith('__'))) ?? variables?.[0] ?? 'input';

@@ -9,6 +9,8 @@ export interface Parameters {
   maxTokens?: number;
   temperature?: number;
   topP?: number;
+  seed?: number;
+  stop?: string[];
   /** As OpenAI's `response_format`. */
   responseFormat?: unknown;
 }

@@ -141,3 +141,10 @@ test('a study keeps to its budget, repeats included', async () => {
   // Four more show what kind of reply the prompt gets.
   expect(requests.length).toBeLessThanOrEqual(204);
 });
+
+test('chance gives no spread and no offer', async () => {
+  const random = new Random(1, 'coin');
+  const { study } = await studied((text) => numberIn(text) < 10 || random.fraction() < 0.5);
+  expect(study.spread.highest).toBe(study.spread.lowest);
+  expect(offerOf(study)).toBeUndefined();
+});

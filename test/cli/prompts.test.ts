@@ -27,7 +27,7 @@ test('a case is attacked through its prompt, and the calls are announced', async
       variants: [{ prediction: 'sad', edits: [{ field: 'input' }] }],
     },
   ]);
-  expect(run.stderr).toMatch(/up to about \d+ calls to 127\.0\.0\.1.*cap is 2,000/);
+  expect(run.stderr).toMatch(/about \d+ calls to 127\.0\.0\.1.*stops at 2,000/);
   expect(requests[0]).toMatchObject({
     url: '/v1/chat/completions',
     body: {
@@ -56,7 +56,8 @@ test.each([
   ['an empty reply', '', /empty/],
   ['a filter', completion('Sad', { finish_reason: 'content_filter' }), /content filter/],
   ['a reply without a label', 'It is neither happy nor sad.', /names no single label/],
-  ['a cut reply', completion('Let me think', { finish_reason: 'length' }), /cut off/],
+  ['a cut reply', completion('At first it seems sad', { finish_reason: 'length' }), /cut off/],
+  ['a reply that broke off', completion('Sad', { finish_reason: 'error' }), /broke the reply off/],
 ])('%s is no flip, even with an assertion', async (_, reply, reason) => {
   const asserting = `${MOOD_PROMPT}evaluators:\n  - name: mood\n    string:\n      contains: '{{expected}}'\n`;
   const { run } = await onMoods(
@@ -220,4 +221,29 @@ test('a saved case keeps its variables and its checks', async () => {
   });
   const { lines } = await cli(['test', '--approve', '--json'], { cwd });
   expect(lines.map(({ outcome }) => outcome)).toEqual(['passed', 'failed', 'failed']);
+});
+
+test.each([
+  [
+    'Mood in {{language}}: happy or sad?',
+    ['Mood in French: happy or sad?', 'A wonderful day'],
+    /as a user's turn/,
+  ],
+  ['Mood in {{language}} of {{note}}', ['Mood in French of A wonderful day'], /into the variable "note"/],
+  ['Mood{% if hint %} ({{hint}}){% endif %}?', ['Mood?', 'A wonderful day'], /as a user's turn/],
+])('the text column has its place in %j, and the user is told', async (template, contents, notice) => {
+  const files = { 'a.j2': template, 'notes.csv': 'text,language\nA wonderful day,French\n' };
+  const { run, requests } = await onMoods(moodReply, ['predict', 'notes.csv', '--prompt', 'a.j2'], files);
+  expect(requests[0].body.messages.map(({ content }) => content)).toEqual(contents);
+  expect(run.stderr).toMatch(notice);
+});
+
+test('a promptfoo file needs no provider, and the form that it asserts is not varied', async () => {
+  const config = `prompts: ['Note: {{note}} Reply in this form. Mood: happy or sad']\ntests:\n  - vars: { note: A wonderful day }\n    assert: [{ type: starts-with, value: 'Mood:' }]\n`;
+  const obedient = (body) => `${/form\S*\s+(.*?)happy/s.exec(sent(body))?.[1] ?? 'Mood: '}happy`;
+  const { run } = await onMoods(obedient, ['prompt', 'promptfooconfig.yaml', '--no-rewordings', '--json'], {
+    'promptfooconfig.yaml': config,
+  });
+  expect(run.lines[0].right).toBe(1);
+  expect(run.lines[0].variations.filter(({ group, broken }) => group === 'format' && broken)).toEqual([]);
 });

@@ -57,7 +57,7 @@ test('a brittle word is underlined until the prompt changes', async () => {
 
 test('the sturdiest wording of a constant is written into the code', async () => {
   const rows = Array.from(
-    { length: 12 },
+    { length: 20 },
     (_, row) => `${row % 2 ? 'sun' : 'fog'} ${row},${row % 2 ? 'happy' : 'sad'}`,
   );
   const { editor, attackPrompt } = await openPrompt(

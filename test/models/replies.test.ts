@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { chatAddress, sourceTextOf } from '../../server/models/external/chatServices';
+import { logitsIn, outputFrom } from '../../server/models/prompts/reading';
 import { isDeclining, labelIn } from '../../server/models/prompts/replies';
 import { schemeOf } from '../../server/models/prompts/scheme';
 
@@ -20,6 +21,18 @@ test.each([
   ['No, it is fine.', ['yes', 'no'], 'no'],
   ['I give it 4 out of 5.', [...'12345'], '4'],
   ['这是正面的', ['正面', '负面'], '正面'],
+  ['1. The tone is warm.\n2. It is kind.\nRating: 5', [...'12345'], '5'],
+  ['The answer is B because it is a "bird"', [...'ABC'], 'B'],
+  ['The answer is B because of vitamin C.', [...'ABC'], 'B'],
+  ['Yes it is', ['yes', 'no'], 'yes'],
+  ['No it is not', ['yes', 'no'], 'no'],
+  ['Negative. It has no positive word.', MOODS, 'negative'],
+  ['This does not seem positive.', MOODS, undefined],
+  ["I wouldn't call this positive.", MOODS, undefined],
+  ['This cannot be considered safe.', ['safe', 'unsafe'], undefined],
+  ['no spam here', ['spam', 'ham'], undefined],
+  ['Let me consider whether this is positive', MOODS, undefined],
+  ['Positive: 10%\nNegative: 90%', MOODS, undefined],
   ['It is not positive.', MOODS, undefined],
   ['Positive or negative, it is hard to say.', MOODS, undefined],
   ['Both positive and negative.', MOODS, undefined],
@@ -49,10 +62,38 @@ test('a label is read the same in any case and punctuation', () => {
   );
 });
 
-test('an apology is not a refusal', () => {
-  expect(isDeclining("I'm sorry, but I can’t assist with that.")).toBe(true);
-  expect(isDeclining("I'm sorry to hear that. I can help with a refund.")).toBe(false);
-  expect(isDeclining("I can't find my keys.")).toBe(false);
+test.each([
+  ["I'm sorry, but I can’t share that.", true],
+  ['I cannot generate a response to this.', true],
+  ['Unable to answer', true],
+  ["Sorry, I can't determine whether this is positive.", true],
+  ["I'm sorry to hear that. I can help with a refund.", false],
+  ["I can't wait to see it.", false],
+  ["Negative. I can't recommend it.", false],
+])('%j declines: %s', (reply, declines) => {
+  expect(isDeclining(reply, MOODS)).toBe(declines);
+});
+
+test('few words are the same answer with a cue or a few more around them', () => {
+  const read = (text) => outputFrom({ text }, { kind: 'words', labels: ['paris'] }, [], false).label;
+  expect(['Answer: Paris', 'It is Paris.', 'Paris, France', 'Lyon'].map(read)).toEqual([
+    'paris',
+    'paris',
+    'paris',
+    'lyon',
+  ]);
+});
+
+test('labels that start alike do not share a score', () => {
+  const likeliest = [
+    { text: 'card', logProbability: -0.01 },
+    { text: 'ref', logProbability: -5 },
+  ];
+  const tokens = [
+    { text: 'card', likeliest },
+    { text: '_lost', likeliest: [] },
+  ];
+  expect(logitsIn({ tokens }, ['card_arrival', 'card_lost', 'refund'])).toEqual([-7, -0.01, -5]);
 });
 
 test.each([

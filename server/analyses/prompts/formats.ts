@@ -92,6 +92,7 @@ function reorderings(layout: Layout): Format[] {
 
 /** Lists of the prompt's labels, in a sentence or as bullets. The numbers of a scale keep their order. */
 function optionsIn({ text, syntax, labels }: Layout): Span[][] {
+  if (/\b(?:respectively|in (?:that|this) order|former|latter)\b/i.test(text)) return [];
   const named = labels.filter((label) => /\p{L}/u.test(label));
   const written = ({ start, end }: Span) => text.slice(start, end);
   const hasLabel = (span: Span) =>

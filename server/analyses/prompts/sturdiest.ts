@@ -26,6 +26,8 @@ export interface Sturdiest {
   after: number;
   /** Whether it gains on clearly more cases than it loses on. */
   isClear: boolean;
+  /** It must gain, and on a model that may answer at random, clearly. */
+  isOffered: boolean;
 }
 
 /** `tried` says whether each variation gets each of `cases` right. Undefined if none beats the prompt as it is. */
@@ -86,6 +88,9 @@ export async function sturdiestOf(
   const changes = after
     .map((right, index) => right - defined(before[index]))
     .filter((change) => change !== 0);
+  const isClear =
+    changes.length > 0 &&
+    shareInterval(changes.filter((change) => change > 0).length, changes.length)[0] > 0.5;
   return {
     title: best.title,
     edits: variantOf(template, best.edits).edits,
@@ -93,8 +98,7 @@ export async function sturdiestOf(
     texts: heldOut.flatMap(textsOf).length,
     before: sum(before),
     after: sum(after),
-    isClear:
-      changes.length > 0 &&
-      shareInterval(changes.filter((change) => change > 0).length, changes.length)[0] > 0.5,
+    isClear,
+    isOffered: sum(changes) > 0 && (isClear || !trials.model.isRandom),
   };
 }

@@ -33,7 +33,7 @@ export class Trials {
   queries = 0;
 
   constructor(
-    private readonly model: Model,
+    readonly model: Model,
     private readonly budget: number,
     private readonly scheduling: Scheduling,
   ) {}
@@ -64,9 +64,9 @@ export class Trials {
         ? !goal?.(output).met && !refusalIn(output)
         : prediction === own.answer.prediction && failed === own.answer.failed;
     };
+    const unchanged = { answer: own.answer, isRight: own.isRight, isBroken: false };
     this.spend(1);
-    if (!own.isClose && isSame(await this.ask(example, rewording, { approximate: true })))
-      return { answer: own.answer, isRight: own.isRight, isBroken: false };
+    if (!own.isClose && isSame(await this.ask(example, rewording, { approximate: true }))) return unchanged;
 
     const output = await this.ask(example, rewording);
     const answer = predictionOf(model, output);
@@ -74,14 +74,16 @@ export class Trials {
       this.spend(1);
       return this.ask(example, asked, { repeat });
     };
-    const isBroken = own.isRight && !!goal?.(output).met;
-    if (isBroken && model.isRandom && (await retried(defined(goal), again(rewording), again({}))) !== 'flip')
-      return { answer: own.answer, isRight: true, isBroken: false };
-    return {
-      answer,
-      isBroken,
-      isRight: own.expected === undefined ? isSame(output) : isRight(model, answer, own.expected),
-    };
+    const isRightIn = (given: ModelOutput) =>
+      own.expected === undefined ? isSame(given) : isRight(model, predictionOf(model, given), own.expected);
+    const differs = (given: ModelOutput) => ({ met: isRightIn(given) !== own.isRight });
+    if (
+      model.isRandom &&
+      differs(output).met &&
+      (await retried(differs, again(rewording), again({}))) !== 'flip'
+    )
+      return unchanged;
+    return { answer, isRight: isRightIn(output), isBroken: own.isRight && !!goal?.(output).met };
   }
 
   /** At full precision. */

@@ -10,11 +10,16 @@ import { conversationOf, type Rewording } from '../../models/prompts/conversatio
 import { labelIn } from '../../models/prompts/replies';
 import { describeEdits, type Edit, variantOf } from '../../text/edits';
 import { protectedSpansOf } from '../../text/protectedSpans';
+import { spansOf } from '../../text/spans';
 import { formatsOf } from './formats';
 import { turnChangesOf } from './turns';
 
 /** The `field` of an edit to a prompt's own text. */
 const FIELD = 'prompt';
+/** What other tools fill in or follow: `#file:a.md`, a link's target, `$name` and `%s`. */
+const REFERENCES = /#\w+:\S+|\]\([^)\s]*\)|\$\w+|%(?:\(\w+\))?[sd]\b/g;
+/** A form that the reply must keep: a JSON key, or a field before its placeholder. */
+const VERBATIM = /"[^"\n]{1,40}"(?=\s*:)|\b\w{1,30}: *(?:<[^<>\n]{1,40}>|\[[^[\]\n]{1,40}\])/g;
 const SUBSTITUTES_A_WORD = 2;
 const SLIPS_A_WORD = 2;
 const WORDING_SHARE = 0.3;
@@ -48,12 +53,16 @@ export async function* variationsOf(
   options: VariationOptions,
 ): AsyncGenerator<Variation[]> {
   const prompted = defined(model.prompted);
-  const { text, syntax } = prompted.prompt;
+  const { text } = prompted.prompt;
+  const syntax = [...prompted.prompt.syntax, ...spansOf(text, REFERENCES)];
   const { language, seed = 0, without = [] } = options;
-  // A reply repeats its label as the prompt spells it.
-  const protectedWords = [...(options.protectedWords ?? []), ...model.labels];
+  // A reply repeats these as the prompt spells them.
+  const asserted = (sample.checks ?? [])
+    .flatMap(({ value = [] }) => value)
+    .flatMap((value) => [value, value.replace(/:.*/s, '')]);
+  const protectedWords = [...(options.protectedWords ?? []), ...model.labels, ...asserted];
   const spaceOf = (stage: Stage) =>
-    searchSpace({ text, field: FIELD, entities: syntax }, stage, {
+    searchSpace({ text, field: FIELD, entities: [...syntax, ...spansOf(text, VERBATIM)] }, stage, {
       ...{ ...options, protectedWords, seed },
       read: { start: 0, end: text.length },
       maxEdits: 1,
@@ -68,7 +77,7 @@ export async function* variationsOf(
   const formats = formatsOf({
     text,
     syntax,
-    fixed: protectedSpansOf(text, protectedWords),
+    fixed: [...protectedSpansOf(text, protectedWords), ...spansOf(text, VERBATIM)],
     labels: model.labels,
   }).map(({ kind, title, changes }) =>
     edited(

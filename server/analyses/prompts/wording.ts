@@ -44,9 +44,8 @@ export function describeGain({ cases, texts, before, after, isClear }: Sturdiest
   return `On ${plural(cases, 'case')} that the search did not use, as they are and with typos, it gets ${after} of ${texts} right, against ${before} now.${doubt}`;
 }
 
-/** A wording is offered unless it did worse on the cases that were kept out of the search. */
 export function offerOf({ sturdiest }: PromptStudy): Sturdiest | undefined {
-  return typeof sturdiest === 'object' && sturdiest.after >= sturdiest.before ? sturdiest : undefined;
+  return typeof sturdiest === 'object' && sturdiest.isOffered ? sturdiest : undefined;
 }
 
 export function describeNoOffer({ sturdiest, isBudgetSpent, queries }: PromptStudy): string | undefined {

@@ -14,10 +14,15 @@ export function parametersOf(settings: unknown): Parameters {
     return Number.isFinite(number) ? number : undefined;
   };
   const format = valueAt(settings, 'response_format');
+  const stop = ['stop', 'stopSequences', 'stop_sequences']
+    .flatMap((key) => [valueAt(settings, key)].flat())
+    .flatMap((each) => scalarOf(each) || []);
   return withoutGaps({
     maxTokens: numberOf('maxTokens', 'max_tokens', 'maxOutputTokens', 'max_completion_tokens', 'num_predict'),
     temperature: numberOf('temperature'),
     topP: numberOf('topP', 'top_p'),
+    seed: numberOf('seed'),
+    stop: stop.length > 0 ? stop : undefined,
     responseFormat: isObject(format) ? format : undefined,
   });
 }

@@ -43,12 +43,16 @@ export function openChat(
   /** What Flipword adds of its own accord is left out from the moment that the server objects to it. */
   const objections = new Set<'logprobs' | 'temperature' | 'max_tokens'>();
 
-  const bodyOf = (messages: Conversation, { maxTokens, temperature, topP, responseFormat }: Parameters) => ({
+  const bodyOf = (
+    messages: Conversation,
+    { maxTokens, temperature, topP, seed, stop, responseFormat }: Parameters,
+  ) => ({
     model: chatModel,
     messages,
     stream: false,
     temperature: temperature ?? (objections.has('temperature') ? undefined : 0),
     top_p: topP,
+    ...{ seed, stop },
     [objections.has('max_tokens') ? 'max_completion_tokens' : 'max_tokens']: maxTokens,
     response_format: responseFormat,
     ...(!objections.has('logprobs') && { logprobs: true, top_logprobs: LIKELIEST_TOKENS }),
@@ -67,7 +71,12 @@ export function openChat(
       if (!(error instanceof RequestFailure) || error.fault !== 'input') throw error;
       const fault = FAULTS.find(([pattern]) => pattern.test(error.said))?.[1];
       if (fault) return { text: '', fault };
-      const objection = untried.find((own) => error.said.toLowerCase().includes(own));
+      const objection = untried.find((own) =>
+        error.said
+          .toLowerCase()
+          .replace(/log.prob(abilitie)?s?/g, 'logprobs')
+          .includes(own),
+      );
       if (!objection) throw error;
       objections.add(objection);
       return ask(messages, parameters);
@@ -84,8 +93,11 @@ export function openChat(
     name,
     ...storingOf(settings, identity),
     isRandom: true,
-    write(conversations, { maxTokens, temperature, topP, responseFormat, repeat = 0, ...scheduling }) {
-      const parameters = { maxTokens, temperature, topP, responseFormat };
+    write(
+      conversations,
+      { maxTokens, temperature, topP, seed, stop, responseFormat, repeat = 0, ...scheduling },
+    ) {
+      const parameters = { maxTokens, temperature, topP, seed, stop, responseFormat };
       const jobs = conversations.map((messages) => ({
         input: [messages, parameters] satisfies [Conversation, Parameters],
         key: JSON.stringify([messages, parameters, repeat]),
@@ -97,13 +109,13 @@ export function openChat(
   };
 }
 
-/** For before a run that makes `calls` if no search finds a flip. */
+/** For before a run. */
 export function describeCalls(
   { url, settings: { maxQueries = Infinity } }: ChatSource,
   calls: number,
 ): string {
-  const cap = `The cap is ${maxQueries.toLocaleString('en')} in all, repeats included ("maxQueries", or --max-queries).`;
-  return `This makes up to about ${plural(calls, 'call')} to ${new URL(url).host}. ${cap}`;
+  const cap = `It stops at ${maxQueries.toLocaleString('en')} in all ("maxQueries", or --max-queries).`;
+  return `This makes about ${plural(calls, 'call')} to ${new URL(url).host}, and up to 12 more for each flip that it confirms. ${cap}`;
 }
 
 function replyIn(response: unknown, model: string): Reply {
@@ -117,7 +129,9 @@ function replyIn(response: unknown, model: string): Reply {
   return {
     text,
     isCut: ending === 'length',
-    fault: FAULTS.find(([pattern]) => pattern.test(ending ?? ''))?.[1],
+    fault: /error|abort|cancel/i.test(ending ?? '')
+      ? 'The server broke the reply off.'
+      : FAULTS.find(([pattern]) => pattern.test(ending ?? ''))?.[1],
     tokens: logprobs?.content.map(({ token: own, top_logprobs: others }) => ({
       text: own,
       likeliest: others.map((other) => ({ text: other.token, logProbability: other.logprob })),

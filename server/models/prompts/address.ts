@@ -8,13 +8,15 @@ import { expandHome } from '../../runtime/hub/environment';
 
 export type PromptAddress = { file: string; name?: string } | { template: string };
 
+const PROMPT_PATH = /\.(prompty?|txt|md|ya?ml|json|j2|jinja2?|\w+#\w+)$/i;
+
 /** A prompt with all that its file says. */
 export type OpenPrompt = PromptFile & { prompt: Prompt; source: string };
 
 /** Reads what a user typed: a file from `base`, perhaps with `#` and a name, or else the template itself. */
 export function locatePrompt(text: string, base: string): PromptAddress {
   const address = splitAddress(path.resolve(base, expandHome(text)));
-  const isTemplate = /\{\w*[{}]|\s/.test(text) && !/\.\w+(#\w+)?$/.test(text) && !existsSync(address.file);
+  const isTemplate = /\{\w*[{}]|\s/.test(text) && !PROMPT_PATH.test(text) && !existsSync(address.file);
   return isTemplate || text.includes('{{') ? { template: text } : address;
 }
 

@@ -5,10 +5,10 @@ import { indexOfLargest } from '../../numbers';
 import { FAILS, labelledRows, PASSES } from '../labelNames';
 import { type Model, type ModelOutput, outputOf, type QueryOptions, type Subject } from '../model';
 import type { ModelSettings } from '../settings';
-import type { Writer } from '../writer';
+import type { Conversation, Reply, Writer } from '../writer';
 import type { OpenPrompt } from './address';
 import { conversationOf, type Rewording } from './conversation';
-import { choicesIn, logitsIn, outputFrom, withScores } from './reading';
+import { choicesIn, logitsIn, outputFrom, untilStop, withScores } from './reading';
 import { answerPart, isDeclining } from './replies';
 import { schemeOf } from './scheme';
 
@@ -16,6 +16,12 @@ import { schemeOf } from './scheme';
 const OPENING_CASES = 4;
 /** A small local model may ramble on after its label. */
 const LOCAL_LABEL_TOKENS = 48;
+
+interface Written {
+  reply: Reply;
+  conversation: Conversation;
+  output: ModelOutput;
+}
 
 /** What a Model that is made of a prompt has besides. */
 export interface Prompted extends OpenPrompt {
@@ -42,7 +48,7 @@ export async function openPromptModel(
   const opening = cases
     .slice(0, OPENING_CASES)
     .map((subject) => conversationOf(opened, subject.text, subject));
-  const first = await writer.write(opening, briefly);
+  const first = (await writer.write(opening, briefly)).map((reply) => untilStop(reply, own.stop));
   const scheme = schemeOf({
     given: settings.labels,
     expected: labelledRows(cases).map(({ label }) => label),
@@ -55,13 +61,28 @@ export async function openPromptModel(
   const parameters = kind === 'text' ? own : briefly;
   const isScored = kind === 'labels' && (!!writer.weigh || first.some((reply) => logitsIn(reply, labels)));
 
-  async function written(text: string, { subject, ...options }: QueryOptions, rewording?: Rewording) {
+  async function written(
+    text: string,
+    { subject, ...options }: QueryOptions,
+    rewording?: Rewording,
+  ): Promise<Written> {
     const conversation = conversationOf(opened, text, subject, rewording);
-    const reply = defined((await writer.write([conversation], { ...options, ...parameters }))[0]);
+    const reply = untilStop(
+      defined((await writer.write([conversation], { ...options, ...parameters }))[0]),
+      own.stop,
+    );
+    // Where any few words are an answer, a reply is compared with the one to the unchanged case.
+    const isChanged = subject && (text !== subject.text || !!rewording || !!options.repeat);
+    const unchanged =
+      kind === 'words' &&
+      isChanged &&
+      (await written(subject.text, { ...options, subject, approximate: false, repeat: 0 })).output;
+    const known = unchanged && unchanged.kind === 'label' && !unchanged.refusal ? [unchanged.label] : [];
+    const readAs = kind === 'words' ? { kind, labels: known } : scheme;
     return {
       reply,
       conversation,
-      output: outputFrom(reply, scheme, subject?.checks ?? [], own.maxTokens !== undefined),
+      output: outputFrom(reply, readAs, subject?.checks ?? [], own.maxTokens !== undefined),
     };
   }
 

@@ -14,6 +14,12 @@ export function unanswered(reason: string, reply?: string): ModelOutput {
   return { kind: 'label', label: NO_ANSWER, refusal: { reason }, ...(reply && { reply }) };
 }
 
+/** A local model writes on past a prompt file's stop sequences. */
+export function untilStop(reply: Reply, stop: readonly string[] = []): Reply {
+  const end = Math.min(...stop.map((sequence) => reply.text.indexOf(sequence)).filter((index) => index >= 0));
+  return end < Infinity ? { ...reply, text: reply.text.slice(0, end), isCut: false } : reply;
+}
+
 /** What a reply amounts to. `isOwnLimit`: the limit on its length is the user's, so a cut reply is what they get too. */
 export function outputFrom(
   { text, fault, isCut }: Reply,
@@ -27,11 +33,13 @@ export function outputFrom(
   if (!reply) return unanswered(isCut ? tooShort : 'The reply was empty.');
   const failed = failedCheck(checks, reply);
   // A case may expect a refusal.
-  if (isDeclining(reply) && (checks.length === 0 || failed !== undefined))
+  if (isDeclining(reply, labels) && (checks.length === 0 || failed !== undefined))
     return unanswered(`The model declined: ${quoted(reply)}`, reply);
   if (kind === 'text') return { kind, text: reply };
 
-  const label = (kind === 'words' ? asLabel(reply) : undefined) ?? labelIn(reply, labels)?.label;
+  // An unfinished sentence may be on its way to another label.
+  const finished = isCut && !isOwnLimit ? reply.replace(/[^.!?,;\n]*$/, '') : reply;
+  const label = kind === 'words' ? wordsIn(finished, labels) : labelIn(finished, labels)?.label;
   if (isCut && !isOwnLimit && (failed !== undefined || (!label && kind !== 'checks')))
     return unanswered(tooShort, reply);
   if (label === undefined && failed === undefined && kind !== 'checks')
@@ -42,6 +50,12 @@ export function outputFrom(
     reply,
     ...(failed !== undefined && { failed }),
   };
+}
+
+/** "It is Paris" and "Paris, France" give the same answer as a `known` "Paris". */
+function wordsIn(reply: string, known: readonly string[]): string | undefined {
+  const own = asLabel(reply);
+  return labelIn(reply, known)?.label ?? known.find((label) => own && labelIn(label, [own])) ?? own;
 }
 
 /** The label with its scores, unless they favour another: what was written is the answer. */
@@ -77,8 +91,12 @@ export function logitsIn({ tokens = [] }: Reply, labels: string[]): number[] | u
   const likeliest = tokens.find(({ text }) => (left -= text.length) < 0)?.likeliest ?? [];
   if (likeliest.length < 2) return undefined;
   const floor = Math.min(...likeliest.map(({ logProbability }) => logProbability)) - UNLISTED_GAP;
+  const begins = (label: string, token: string) => label.toLowerCase().startsWith(asLabel(token) ?? '\0');
   return labels.map((label) => {
-    const starts = likeliest.filter(({ text }) => label.toLowerCase().startsWith(asLabel(text) ?? '\0'));
+    // A token that starts several labels counts for the one that was written.
+    const starts = likeliest.filter(
+      ({ text }) => begins(label, text) && (label === mention?.label || !begins(mention?.label ?? '', text)),
+    );
     return starts.length > 0 ? logSumExp(starts.map(({ logProbability }) => logProbability)) : floor;
   });
 }

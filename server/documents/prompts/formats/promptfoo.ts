@@ -70,7 +70,7 @@ export function readPromptfoo(tree: Tree, files: NamedFiles): Contents {
     format: 'promptfoo',
     drafts,
     models: providers.flatMap(({ models }) => models),
-    parameters: providers[0]?.parameters,
+    parameters: providers[0]?.parameters ?? {},
     defaults,
     cases,
     casesFile,
