@@ -23,7 +23,7 @@ labels = [only for (only,) in tokenizer(request["labels"], add_special_tokens=Fa
 
 def tokenise():
     if tokenizer.chat_template:
-        return tokenizer.apply_chat_template(request["conversations"], add_generation_prompt=True)
+        return tokenizer.apply_chat_template(request["conversations"], add_generation_prompt=True, return_dict=False)
     return tokenizer(["\n\n".join(each["content"] for each in messages) for messages in request["conversations"]]).input_ids
 
 

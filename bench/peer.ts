@@ -7,8 +7,7 @@ import { DEMONSTRATION_MODEL } from '../server/models/source';
 
 const HOME = path.resolve('.tools', 'textattack');
 const PYTHON = pythonIn(HOME);
-const TORCH_HOME = path.resolve('.tools', 'torch');
-const TORCH_PACKAGES = ['torch==2.8.0', 'transformers==4.56.2'];
+const TORCH_HOME = path.resolve('.tools', 'python');
 const NLTK_PREFIX = path.resolve('.tools', 'nltk');
 /** TextAttack downloads its data on import unless it finds this file. */
 const READY = path.join(HOME, 'post_install_check_3');
@@ -27,7 +26,9 @@ export interface AttackFigures extends Timed {
 /** Installs TextAttack under .tools/, once. It takes about 8 GB. */
 export function installPeer(): void {
   if (existsSync(READY)) return;
-  install(HOME, ...TORCH_PACKAGES, 'textattack==0.3.11');
+  // TextAttack needs these releases, which have no build for a later Python.
+  run('micromamba', 'create', '-y', '-q', '-p', HOME, '-c', 'conda-forge', 'python=3.12', 'pip');
+  run(PYTHON, '-m', 'pip', 'install', 'torch==2.8.0', 'transformers==4.56.2', 'textattack==0.3.11');
   run(PYTHON, '-m', 'pip', 'install', 'nltk==3.8.1');
   // The typo recipes need nothing else of NLTK's data.
   const stopWords = path.join(HOME, 'nltk_data', 'corpora', 'stopwords');
@@ -42,17 +43,12 @@ export function installPeerWordNet(): void {
     run('micromamba', 'create', '-y', '-q', '-p', NLTK_PREFIX, '-c', 'conda-forge', '--no-deps', 'nltk_data');
 }
 
-/** A Python with PyTorch and transformers alone, which it installs under .tools/, once. */
+/** The Python of the tests, with PyTorch and transformers. It is installed under .tools/ if need be. */
 export function torchPython(): string {
-  const ready = path.join(TORCH_HOME, 'ready');
-  if (!existsSync(ready)) install(TORCH_HOME, ...TORCH_PACKAGES);
-  writeFileSync(ready, '');
-  return pythonIn(TORCH_HOME);
-}
-
-function install(home: string, ...packages: string[]): void {
-  run(process.platform === 'win32' ? 'python' : 'python3', '-m', 'venv', home);
-  run(pythonIn(home), '-m', 'pip', 'install', ...packages);
+  const python = pythonIn(TORCH_HOME);
+  if (!existsSync(python)) run(process.platform === 'win32' ? 'python' : 'python3', '-m', 'venv', TORCH_HOME);
+  run(python, '-m', 'pip', 'install', '-q', '-r', 'test/python/requirements.txt');
+  return python;
 }
 
 function pythonIn(home: string): string {

@@ -23,7 +23,8 @@ export const nodeBundle = {
   absWorkingDir: root,
   bundle: true,
   platform: 'node',
-  target: 'node20',
+  // The extension and its server run on VS Code's own Node.
+  target: 'node22',
   // jsonc-parser's CommonJS build hides its requires from a bundler.
   mainFields: ['module', 'main'],
   external: ['vscode', 'onnxruntime-node', 'onnxruntime-common', 'tokenizers'],

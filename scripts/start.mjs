@@ -1,7 +1,7 @@
 // Checks the examples in the terminal, then opens them in VS Code with the extension loaded.
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
-import spawn from 'cross-spawn';
+import { spawnSync } from 'cross-spawn';
 import which from 'which';
 import { root } from './bundling.mjs';
 
@@ -11,7 +11,7 @@ const dataFiles = readdirSync(examples).filter((name) => /\.(csv|jsonl)$/.test(n
 for (const name of dataFiles) {
   const file = path.join('examples', name);
   console.log(`\n$ flipword check ${file} --no-rewordings`);
-  const { status } = spawn.sync(process.execPath, ['dist/cli.js', 'check', file, '--no-rewordings'], {
+  const { status } = spawnSync(process.execPath, ['dist/cli.js', 'check', file, '--no-rewordings'], {
     cwd: root,
     stdio: 'inherit',
   });
@@ -22,7 +22,7 @@ const code = which.sync('code', { nothrow: true });
 if (code) {
   console.log('\nOpening examples/ in VS Code. Right-click a row and choose "Attack This Example".');
   const editor = [`--extensionDevelopmentPath=${root}`, examples, path.join(examples, 'reviews.csv')];
-  process.exitCode = spawn.sync(code, editor, { stdio: 'inherit' }).status ?? 1;
+  process.exitCode = spawnSync(code, editor, { stdio: 'inherit' }).status ?? 1;
 } else {
   console.log('\n`code` is not on PATH. To try the editor, open this folder in VS Code and press F5.');
 }

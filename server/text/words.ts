@@ -12,7 +12,7 @@ const LETTERS = /\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{M}])+/gu;
 
 export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
-  // No word spans white space, and Node 20's segmenter takes quadratic time on a long string.
+  // No word spans white space, and the segmenter can take quadratic time on a long string.
   for (const { index: offset, 0: stretch } of text.matchAll(/\S{1,1000}/gu)) {
     for (const { segment, index, isWordLike } of wordSegmenter.segment(stretch)) {
       if (isWordLike)

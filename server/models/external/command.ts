@@ -1,7 +1,7 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
-import spawn from 'cross-spawn';
+import { spawn } from 'cross-spawn';
 import { badInput, FlipwordError } from '../../errors';
 import type { CommandSource } from '../source';
 import { KEY_PREFIX } from './keys';

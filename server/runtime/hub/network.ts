@@ -41,12 +41,10 @@ export async function fetchAsUser(url: string, init: RequestInit, route: Route =
 }
 
 function trustedCertificates(): string[] {
-  // Node 22.15 and later, which includes VS Code's, can read the operating system's store.
-  const { getCACertificates } = tls as { getCACertificates?: (store: 'system') => string[] };
   const files = new Set(CERTIFICATE_VARIABLES.map((name) => process.env[name] ?? ''));
   return [
     ...tls.rootCertificates,
-    ...(getCACertificates?.('system') ?? []),
+    ...tls.getCACertificates('system'),
     ...[...files]
       .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
       .map((file) => readFileSync(file, 'utf8')),
