@@ -28,11 +28,12 @@ const PARTS: Record<string, (scratch: string) => Promise<void>> = {
       inData('squad-dev-sample.json'),
       ...['--model', 'distilbert/distilbert-base-cased-distilled-squad'],
     ]),
+  // Half of the rows have no entity to lose.
   entities: () =>
-    measure('entities', options.rows, [inData('wnut17.conll'), '--model', 'dslim/bert-base-NER']),
+    measure('entities', 2 * options.rows, [inData('wnut17.conll'), '--model', 'dslim/bert-base-NER']),
 };
 
-/** Runs the default attack on the first rows, and writes each row's top variant for a reading. */
+/** Runs the default attack on the first rows, and writes each row's variants for a reading. */
 async function measure(task: string, rows: number, input: string[]): Promise<void> {
   const args = [...input, '--limit', String(rows)];
   const verdicts = (await timeCli('predict', ...args)).lines as (Line & { correct: boolean | null })[];
@@ -41,7 +42,7 @@ async function measure(task: string, rows: number, input: string[]): Promise<voi
   const flipped = attacked.filter(({ outcome }) => outcome === 'flipped');
   writeJsonLines(
     path.join(options.out, `${task}.jsonl`),
-    flipped.map(({ text, prediction, variants: [top] }) => ({ original: text, prediction, top })),
+    flipped.map(({ text, prediction, variants }) => ({ original: text, prediction, variants })),
   );
 
   const judged = verdicts.flatMap(({ correct }) => (correct === null ? [] : Number(correct)));
@@ -49,19 +50,32 @@ async function measure(task: string, rows: number, input: string[]): Promise<voi
   const clean = [judged.length > 0 && `${percent(mean(judged))} of ${judged.length} right`, means].filter(
     Boolean,
   );
-  heading('Task', 'Rows', 'Clean', 'Flipped', 'Queries a row attacked', 'Seconds a row attacked');
+  heading(
+    'Task',
+    'Rows',
+    'Clean',
+    'Flipped',
+    'Without a change of case',
+    'Queries a row attacked',
+    'Seconds a row attacked',
+  );
   print(
     task,
     String(lines.length),
     clean.join(', ') || 'No reference',
     `${flipped.length} of ${attacked.length} (${percent(flipped.length / attacked.length)})`,
+    String(
+      flipped.filter(({ variants }) =>
+        variants.some(({ edits }) => edits.every(({ kind }) => kind !== 'case')),
+      ).length,
+    ),
     mean(attacked.map(({ queries }) => queries)).toFixed(0),
     (seconds / attacked.length).toFixed(1),
   );
 }
 
 const options = commandFor('bench:tasks', 'translation, summaries, question answering and entities', PARTS)
-  .option('--rows <n>', 'how many rows to attack', Number, 30)
+  .option('--rows <n>', 'how many rows to attack', Number, 15)
   .parse()
   .opts();
 

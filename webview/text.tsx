@@ -2,6 +2,7 @@ import type { ComponentChildren } from 'preact';
 import type { Prediction } from '../server/models/prediction';
 import { scoreOf } from '../server/numbers';
 import { diffOf, type Replacement } from '../server/text/edits';
+import { shortName } from '../server/text/excerpts';
 
 /** Users' text, which may run right to left. */
 export function Quotation({ children }: { children: ComponentChildren }) {
@@ -16,10 +17,10 @@ export function Note({ children }: { children: ComponentChildren }) {
   return <p class="note">{children}</p>;
 }
 
-export function Answer({ prediction, scores }: Prediction) {
+export function Answer({ prediction, scores, task }: Prediction) {
   return (
     <span class="prediction">
-      <strong>{prediction}</strong> {scoreOf(prediction, scores)}
+      <strong>{task ? shortName(prediction) : prediction}</strong> {scoreOf(prediction, scores)}
     </span>
   );
 }

@@ -1,4 +1,5 @@
 import { badInput } from '../errors';
+import { RECAST_VALIDITY } from '../language/judge/paraphrase';
 import type { Model } from '../models/model';
 import { compoundsOf, wordsOf } from '../text/words';
 import { keepStopWords, maxLevenshtein, minWordLength, oneOfEachRewrite, proseWords } from './constraints';
@@ -15,7 +16,7 @@ import { eachParaphrase, eachRewrite } from './searches/someRewrites';
 import { atEachInnerPosition, atRandomPosition, keyboardSlips } from './transformations';
 
 /** Above the judge's own line, because the variants that flip a model are more often wrong than others. */
-export const MIN_VALIDITY = { typos: 0.78, wording: 0.82, paraphrase: 0.5 };
+export const MIN_VALIDITY = { typos: 0.78, wording: 0.82 };
 
 export const slips: Stage = {
   split: wordsOf,
@@ -82,7 +83,7 @@ export const RECIPES: readonly Recipe[] = [
         split: wordsOf,
         paraphrases: true,
         constraints: [],
-        minValidity: MIN_VALIDITY.paraphrase,
+        minValidity: RECAST_VALIDITY,
         search: eachParaphrase,
         isExhaustive: true,
         maxEdits: Infinity,

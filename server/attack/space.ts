@@ -1,6 +1,7 @@
 import { memoised } from '../collections';
 import { defined } from '../errors';
 import { judge } from '../language/judge/judge';
+import { judgeParaphrase } from '../language/judge/paraphrase';
 import type { Language } from '../language/language';
 import { paraphrasesOf } from '../language/paraphrases';
 import { replaceableAt, type SubstituteOptions, substitutesAt } from '../language/substitutes';
@@ -92,7 +93,9 @@ export function searchSpace(subject: Subject, stage: Stage, options: SpaceOption
   const replaceable = (word: Word) =>
     stage.substitutes && language ? replaceableAt(text, word).filter(isOpen) : [];
   const promises = new Map<string, number>();
-  const judgementOf = memoised((variant) => judge(language, text, variant, options));
+  const judgementOf = memoised((variant) =>
+    (stage.paraphrases ? judgeParaphrase : judge)(language, text, variant, options),
+  );
   const excerpt = ({ start, end, replacement }: Edit) => {
     const from = allWords.findLast((word) => word.end <= start)?.start ?? start;
     const to = allWords.find((word) => word.start >= end)?.end ?? end;

@@ -4,12 +4,13 @@ import { locateModel, type ModelSource } from '../models/source';
 import type { Writer } from '../models/writer';
 import { editsBetween } from '../text/differences';
 import type { Replacement } from '../text/edits';
+import { sentencesOf } from '../text/passages';
 import type { Random } from '../text/random';
 import { contains, type Span } from '../text/spans';
 import { wordsOf } from '../text/words';
 import type { Language } from './language';
 
-/** t5-small translates only out of English, and flan-t5-base is the smallest model that does well coming back. */
+/** t5-small translates only out of English, so another model brings the sentence back. */
 const TRANSLATORS = ['google-t5/t5-small', 'google/flan-t5-base'];
 const TONGUES = ['German', 'French', 'Romanian'];
 const ASKED_FOR = 6;
@@ -18,8 +19,6 @@ const MAX_SENTENCES = 4;
 const SENTENCE_WORDS = { least: 3, most: 60 };
 /** A reply may have this many tokens for each character of the sentence. */
 const TOKENS_A_CHARACTER = 0.6;
-
-const sentenceSegmenter = new Intl.Segmenter('en', { granularity: 'sentence' });
 
 export interface ParaphraseOptions extends Scheduling {
   paraphraser?: ModelSource;
@@ -44,7 +43,10 @@ export async function paraphrasesOf(
   const writers: Writer[] = [];
   // In turn, so that the user is asked about one download at a time.
   for (const source of paraphrasersFor(paraphraser)) writers.push(await language.writer(source));
-  const sentences = sentencesOf(text).filter((span) => contains(read, span));
+  const sentences = sentencesOf(text).filter((span) => {
+    const { length } = wordsOf(text.slice(span.start, span.end));
+    return contains(read, span) && length >= SENTENCE_WORDS.least && length <= SENTENCE_WORDS.most;
+  });
   const lists = random.sample(sentences, MAX_SENTENCES).map(async (span) => {
     const sentence = text.slice(span.start, span.end);
     const kept = protectedSpans
@@ -56,16 +58,6 @@ export async function paraphrasesOf(
     return [...new Set(others)].map((other) => editsBetween(sentence, other, span.start));
   });
   return (await Promise.all(lists)).flat().filter(({ length }) => length > 0);
-}
-
-function sentencesOf(text: string): Span[] {
-  return Array.from(sentenceSegmenter.segment(text)).flatMap(({ segment, index }) => {
-    const { length } = wordsOf(segment);
-    const start = index + segment.length - segment.trimStart().length;
-    return length < SENTENCE_WORDS.least || length > SENTENCE_WORDS.most
-      ? []
-      : { start, end: start + segment.trim().length };
-  });
 }
 
 async function thereAndBack(

@@ -105,7 +105,7 @@ async function mainVerbIn(auxiliary: string, text: string) {
       word.text,
       text.slice(word.end),
     );
-    if (pos === 'v' || (word.start === 1 && /^ (when|as|by|to|in|for)\b/.test(text.slice(word.end))))
+    if (pos === 'v' || (word.start === 1 && /^( (when|as|by|to|in|for)\b|$)/.test(text.slice(word.end))))
       return word;
   }
   return wantsBase ? candidates.at(-1) : undefined;

@@ -20,3 +20,13 @@ export function passagesOf(text: string): Span[] {
   }
   return passages;
 }
+
+const sentenceSegmenter = new Intl.Segmenter('en', { granularity: 'sentence' });
+
+/** Whole sentences, without the space around them. */
+export function sentencesOf(text: string): Span[] {
+  return Array.from(sentenceSegmenter.segment(text), ({ segment, index }) => ({
+    start: index + segment.length - segment.trimStart().length,
+    end: index + segment.trimEnd().length,
+  })).filter(({ start, end }) => start < end);
+}

@@ -4,7 +4,7 @@ import { badInput, defined } from '../../errors';
 import { hashOf } from '../../installation';
 import { isDictionaryWord } from '../../language/dictionary';
 import type { LabelledSubject } from '../../models/distinctRows';
-import { type Model, Priority, type Scheduling } from '../../models/model';
+import { classifies, type Model, Priority, type Scheduling } from '../../models/model';
 import type { ModelRegistry } from '../../models/registry';
 import { storedAsking, subjectKey } from '../../models/storedResults';
 import { ownTurn } from '../../turns';
@@ -66,8 +66,11 @@ export class Flagger {
 
   /** In their order. It is many times quicker than a call of `flag` for each. */
   async *flagEach(subjects: readonly LabelledSubject[], options: FlagOptions = {}): AsyncGenerator<Flags> {
-    const { only = FLAGS, priority = Priority.cursor, signal } = options;
-    checkFlags(only);
+    const { only: asked = FLAGS, priority = Priority.cursor, signal } = options;
+    checkFlags(asked);
+    // A reference text or a gold answer is no class: a text may have several, and its neighbours' say nothing of it.
+    const hasClasses = !this.options.model || classifies(this.options.model);
+    const only = asked.filter((name) => hasClasses || (name !== 'mislabelled' && name !== 'conflict'));
     for (const part of chunked(subjects, COMPARED_AT_ONCE)) {
       const compared = await compare(this.options, part, only, { priority, signal });
       const read = async (subject: LabelledSubject, index: number): Promise<Flags> => {

@@ -31,23 +31,33 @@ export function punctuationRefusalOf(original: string, variant: string): string 
   return added(/["“”]/g) > 0 ? 'Added quotation marks read as irony.' : undefined;
 }
 
-/** Why a change can never keep the meaning, whatever a model makes of it. */
-export async function refusalOf(change: Change): Promise<string | undefined> {
-  const [before, after] = [change.before.toLowerCase(), change.after.toLowerCase()];
-  const [oldKeys, newKeys] = [keysOf(before), keysOf(after)];
+/** Why two wordings of any length differ in meaning by their negations, numbers or symbols. */
+export function factRefusalOf(before: string, after: string): string | undefined {
+  const [oldKeys, newKeys] = [keysOf(before.toLowerCase()), keysOf(after.toLowerCase())];
   const differsIn = (pattern: RegExp, trait: (matches: string[]) => unknown) =>
     trait(oldKeys.filter((key) => pattern.test(key))) !== trait(newKeys.filter((key) => pattern.test(key)));
   if (!before || !after) return 'adds or removes all of the text';
   if (differsIn(NEGATION, ({ length }) => length)) return 'changes a negation';
   if (differsIn(NUMBER, (numbers) => numbers.join())) return 'changes a number';
-  if (differsIn(/[\p{S}%]|^(@|https?:|[:;])/u, (symbols) => symbols.join()))
-    return 'changes a symbol, a link or a handle';
+  return differsIn(/[\p{S}%]|^(@|https?:|[:;])/u, (symbols) => symbols.join())
+    ? 'changes a symbol, a link or a handle'
+    : undefined;
+}
 
-  if (AUXILIARY.test(before) && AUXILIARY.test(after)) return 'changes the tense or the verb';
-
+/** Whether two words in lower case are antonyms that the thesaurus does not let stand for each other. */
+export function areOpposites(before: string, after: string): boolean {
   const pairs = readingsOf(before).flatMap((old) => readingsOf(after).map((fresh) => [old, fresh] as const));
   const isListed = pairs.some(([old, fresh]) => replacementsOf(old).has(fresh.lemma));
-  if (!isListed && pairs.some(([old, fresh]) => areAntonyms(old, fresh))) return 'says the opposite';
+  return !isListed && pairs.some(([old, fresh]) => areAntonyms(old, fresh));
+}
+
+/** Why a change can never keep the meaning, whatever a model makes of it. */
+export async function refusalOf(change: Change): Promise<string | undefined> {
+  const [before, after] = [change.before.toLowerCase(), change.after.toLowerCase()];
+  const refusal = factRefusalOf(before, after);
+  if (refusal) return refusal;
+  if (AUXILIARY.test(before) && AUXILIARY.test(after)) return 'changes the tense or the verb';
+  if (areOpposites(before, after)) return 'says the opposite';
   return (await isInName(change)) ? 'breaks a name' : undefined;
 }
 

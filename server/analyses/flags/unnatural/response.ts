@@ -1,7 +1,7 @@
 import { goalFor } from '../../../attack/goals';
 import { defined } from '../../../errors';
 import type { Features, Network } from '../../../language/judge/network';
-import type { Model, QueryOptions, Subject } from '../../../models/model';
+import { classifies, type Model, type QueryOptions, type Subject } from '../../../models/model';
 import { predictionOf } from '../../../models/prediction';
 import { type Blame, logOddsBy } from './suspects';
 
@@ -27,7 +27,8 @@ export async function responseOf(
 ): Promise<Response | undefined> {
   const [left, right] = [subject.text.slice(0, start), subject.text.slice(end)];
   const mended = mend ? left + mend + right : (left + right.replace(/^ /, '')).trim();
-  if (!mended) return undefined;
+  // Its say was fitted on the logits of labels.
+  if (!mended || !classifies(model)) return undefined;
   const outputs = await model.predict([subject.text, mended], { ...options, subject });
   const [before, after] = [defined(outputs[0]), defined(outputs[1])];
   // Which flips the user cares about says nothing of which an attacker wanted.
