@@ -5,8 +5,8 @@ export default defineConfig({
   define,
   test: {
     globalSetup: 'test/support/globalSetup.ts',
-    // Inference already uses every core.
-    fileParallelism: false,
+    // Much of a test is start-up and waiting, which leaves a core free.
+    maxWorkers: 2,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     unstubEnvs: true,

@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pidtree } from 'pidtree';
 import pidusage from 'pidusage';
+import { linesOf } from '../server/documents/lines';
 import { defined } from '../server/errors';
 import { builtFile } from '../server/installation';
 import { sum } from '../server/numbers';
@@ -32,7 +32,7 @@ export async function timeCli(...args: string[]) {
   const { child, finished } = start(args);
   const lines: unknown[] = [];
   let firstLineSeconds = NaN;
-  for await (const line of createInterface(child.stdout)) {
+  for await (const line of linesOf(child.stdout)) {
     if (lines.push(JSON.parse(line)) === 1) firstLineSeconds = elapsed();
   }
   await finished;

@@ -34,7 +34,7 @@ const CHAT_SERVERS: typeof SERVERS = [
 /** Asks which model a document goes with. With `passingQuestion`, the answer is not to be saved. Undefined if the user backs out. */
 export async function pickModel(
   document: vscode.Uri,
-  { named, demonstration, ownFit, writer }: FileSetUp,
+  { named, demonstration, ownFit, writer, whyNoModel }: FileSetUp,
   passingQuestion?: string,
 ): Promise<string | undefined> {
   const checkpoints = await findCheckpoints();
@@ -73,7 +73,7 @@ export async function pickModel(
     ],
     passingQuestion || document.scheme === 'untitled'
       ? 'The choice lasts until this window closes'
-      : 'The choice is saved in flipword.json',
+      : `${whyNoModel ?? ''} The choice is saved in flipword.json`.trim(),
   );
   return typeof choice === 'function' ? choice() : choice;
 }

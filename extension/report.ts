@@ -16,8 +16,9 @@ export async function scan(client: Client, document: vscode.Uri, isOn = true): P
   // The server knows only open files.
   if (isOn) await showFile(document, true);
   const request = () => server.sendRequest(ScanRequest, { uri: document.toString(), isOn });
-  const isStarted =
-    (await request()) === 'done' || ((await chooseModel(server, document)) && (await request()) === 'done');
+  let answer = await request();
+  if (answer === 'needsModel' && (await chooseModel(server, document))) answer = await request();
+  const isStarted = answer === 'done';
   if (isOn && isStarted && client.activity === 'paused') await client.setActivity('on');
   return isStarted;
 }

@@ -1,3 +1,5 @@
+import { pipeline, type Readable } from 'node:stream';
+import split from 'split2';
 import type { Span } from '../text/spans';
 import { endlessRow, MAX_UNBROKEN_LENGTH } from './limits';
 import type { RawRecord, Splitter } from './records';
@@ -69,4 +71,10 @@ export function filledLines(source: string): Line[] {
 /** For the formats in which every line is a row. */
 export function lineByLine(recordOf: (line: Line) => RawRecord): () => Splitter {
   return () => (piece) => ({ records: filledLines(piece).map(recordOf), end: piece.length });
+}
+
+/** Node's readline would also end a line at U+2028, which JSON and words may hold. */
+export function linesOf(input: Readable): AsyncIterable<string> {
+  // An error of the input reaches whoever reads the lines.
+  return pipeline(input, split(), () => undefined);
 }

@@ -16,7 +16,7 @@ import {
 } from '../workspace/config';
 import type { ExaminerOptions } from '../workspace/examiner';
 import { CONFIG_NAME } from '../workspace/fileNames';
-import { modelAndColumnsOf, promptsIn, type Unsaved } from '../workspace/promptBinding';
+import { isOtherTemplate, modelAndColumnsOf, promptsIn, type Unsaved } from '../workspace/promptBinding';
 import { type ReferenceFile, referenceFor } from '../workspace/reference';
 import type { BindParams } from './protocol';
 import { fileOf } from './uris';
@@ -121,6 +121,7 @@ export class Bindings {
   }
 
   private boundBy(config: Config | undefined, file: string): Bound {
+    if (isOtherTemplate(config, file)) return { columns: {}, options: {}, isRowless: true };
     const { binding, source, columns } = modelAndColumnsOf(config, file, {}, this.unsaved);
     return {
       ...{ source, columns },

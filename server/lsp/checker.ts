@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { type FlagName, raisedIn } from '../analyses/flags/flags';
@@ -7,10 +8,12 @@ import { isPromptFile } from '../documents/prompts/promptFile';
 import { FlipwordError, messageOf } from '../errors';
 import { Priority, type Scheduling } from '../models/model';
 import { plural } from '../numbers';
+import { findConfig } from '../workspace/config';
+import { isOtherTemplate } from '../workspace/promptBinding';
 import { Step } from '../workspace/rowCheck';
 import { checkRows, inTurn } from './checkRows';
 import { Corpora } from './corpora';
-import type { DataFile } from './dataFile';
+import { type DataFile, orNothing } from './dataFile';
 import { FlagGroup, RowFlagger } from './flagRows';
 import { PromptChecker } from './promptChecker';
 import type { Obstacle } from './protocol';
@@ -18,6 +21,7 @@ import { Publisher } from './publisher';
 import { RowResults } from './rowResults';
 import type { Services } from './services';
 import type { Row, Snapshot } from './snapshot';
+import { fileOf } from './uris';
 
 export const DEBOUNCE_MS = 200;
 /** The file is read in the last of that time, so that the model can start as it ends. */
@@ -110,10 +114,21 @@ export class Checker {
     // A broken flipword.json is no concern of the project's other JSON and YAML files.
     const isConcerned =
       !(error instanceof NoText) &&
-      (this.isBound || isPromptFile(this.file.live.uri) || this.file.readableWith({})?.isRecognised);
+      (this.isBound || this.isPrompt() || this.file.readableWith({})?.isRecognised);
     const message = isConcerned ? messageOf(error) : undefined;
     if (message && message !== this.error) this.services.log.warn(`${this.file.live.uri}: ${message}`);
     this.error = message;
+  }
+
+  private isPrompt(): boolean {
+    const file = fileOf(this.file.live.uri) ?? '';
+    return (
+      isPromptFile(file) &&
+      !isOtherTemplate(
+        orNothing(() => findConfig(path.dirname(file))),
+        file,
+      )
+    );
   }
 
   private async run(delayMs: number, signal: AbortSignal): Promise<void> {
@@ -122,6 +137,7 @@ export class Checker {
     await this.file.whenWorthReading();
     signal.throwIfAborted();
     if (Date.now() < this.retryAt) return;
+    await this.prompts.forgetOutdated();
     const snapshot = await this.prepare(signal);
     this.error = undefined;
     await sleep(Math.max(0, debounced - performance.now()), undefined, { signal });

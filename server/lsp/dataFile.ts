@@ -121,7 +121,7 @@ export class DataFile {
   }
 }
 
-function orNothing<T>(read: () => T): T | undefined {
+export function orNothing<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {

@@ -15,7 +15,7 @@ import { describeEdits, type Edit, isEdited, variantOf } from '../text/edits';
 import { swapOf } from '../text/swaps';
 import { identityOf } from '../workspace/cases';
 import { CASES_VERSION, casesSchema, type SavedCase } from '../workspace/caseSchema';
-import { findConfig, pathFrom } from '../workspace/config';
+import { nearestFile, pathFrom } from '../workspace/config';
 import { CONFIG_VERSION, configSchema } from '../workspace/configSchema';
 import { CASES_NAME, CONFIG_NAME } from '../workspace/fileNames';
 import { rangeOf } from '../workspace/findings';
@@ -130,7 +130,7 @@ export function handleFixes(services: Services): void {
   const reword = ({ uri, example }: FixOrigin, edits: Edit[]) => {
     const bound = checkers
       .get(uri)
-      ?.prompts.all()
+      ?.prompts.readable()
       .find(({ prompt }) => prompt.text === example.text);
     if (!bound) throw badInput('That prompt has changed since this was found, so nothing was done.');
     const { file, source } = bound.prompt.written;
@@ -179,12 +179,16 @@ export function handleFixes(services: Services): void {
     if (origin.row !== undefined) rowOf(origin);
     const { example } = origin;
     const file = fileOf(origin.uri);
-    const config = file === undefined ? undefined : findConfig(path.dirname(file));
-    if (file === undefined || !config)
+    const isPrompted = !!checkers.get(origin.uri)?.file.bound().source?.prompt;
+    const home = file && path.dirname(file);
+    // A prompt file that names its own model may have no flipword.json yet.
+    const marker =
+      home && (nearestFile(home, CONFIG_NAME) ?? (isPrompted && (nearestFile(home, '.git') ?? file)));
+    if (!file || !marker)
       throw badInput(
         `This is kept beside ${CONFIG_NAME}. Save the text in a project first, and choose its model.`,
       );
-    const folder = path.dirname(config.file);
+    const folder = path.dirname(marker);
 
     switch (fix.kind) {
       case 'saveCase': {
@@ -193,10 +197,10 @@ export function handleFixes(services: Services): void {
         const saved: SavedCase = {
           text: fix.text,
           expected: fix.expected,
-          file: pathFrom(config.file, file),
+          file: pathFrom(marker, file),
           original: original === fix.text ? undefined : original,
           ...(example.pair && (example.pair[0] === example.field ? { after: second } : { before: first })),
-          ...(checkers.get(origin.uri)?.file.bound().source?.prompt && promptCaseOf(example)),
+          ...(isPrompted && promptCaseOf(example)),
           knownFailure: true,
         };
         return edits.add(

@@ -96,7 +96,9 @@ export function handlePanel(services: Services): void {
     if (isFollowing && (key === current?.key || isExternal(source))) return 'ended';
     const obstacle = isFollowing && background.obstacleTo(source);
     if (obstacle) return obstacle;
-    if (!(await agreesTo(services, source, budgetOf({ isRandom: true })))) return 'ended';
+    const hasCases = (await bound.cases()).length > 0;
+    if (isFollowing && !hasCases) return 'ended';
+    if (hasCases && !(await agreesTo(services, source, budgetOf({ isRandom: true })))) return 'ended';
     const origin = promptOriginOf(checker.file.live.uri, bound);
     const { signal, sending, ended } = start({
       place: '',
@@ -137,7 +139,8 @@ export function handlePanel(services: Services): void {
       const obstacle = [source, ...helpers].map((each) => background.obstacleTo(each)).find(Boolean);
       if (obstacle) return obstacle;
     } else {
-      if (!(await agreesTo(services, source, CALLS_OF_AN_ATTACK))) return 'ended';
+      for (const model of second ? [source, second] : [source])
+        if (!(await agreesTo(services, model, CALLS_OF_AN_ATTACK))) return 'ended';
       attackedIn.add(document);
     }
 

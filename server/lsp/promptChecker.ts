@@ -16,21 +16,21 @@ import { Examiner, type ExaminerOptions } from '../workspace/examiner';
 import {
   bindingOfPrompt,
   casesFileOf,
+  isOtherTemplate,
   modelOfPrompt,
   type PromptPlace,
   promptsIn,
   withVariables,
 } from '../workspace/promptBinding';
 import { type PromptFinding, promptFindingsOf } from '../workspace/promptFindings';
-import type { DataFile } from './dataFile';
+import { type DataFile, orNothing } from './dataFile';
 import type { Services } from './services';
 import { fileOf } from './uris';
 
 /** A prompt of an open file, as the file and flipword.json now stand. */
-export interface BoundPrompt {
+export interface BoundPrompt extends Pick<PromptFile, 'notices' | 'models'> {
   place: PromptPlace;
   prompt: Prompt;
-  notices: PromptFile['notices'];
   source?: ModelSource;
   options: ExaminerOptions;
   /** The file with its cases, which may be its own. */
@@ -43,6 +43,7 @@ export interface Studied {
   key: string;
   /** What shows without opening a model that it still holds. */
   about: string;
+  cases: string;
   study: PromptStudy;
   isDone: boolean;
 }
@@ -59,14 +60,15 @@ export class PromptChecker {
     private readonly onChange: () => void,
   ) {}
 
-  /** Throws if the file or flipword.json cannot be read. */
-  all(): BoundPrompt[] {
+  /** For each place that is a prompt, what reads it. They throw if it cannot be read, as this does for flipword.json. */
+  private readers(): (() => BoundPrompt[])[] {
     const file = fileOf(this.file.live.uri);
     if (file === undefined) return [];
     const config = findConfig(path.dirname(file));
+    if (isOtherTemplate(config, file)) return [];
     const unsaved = this.services.openText.bind(this.services);
-    return promptsIn(config, file).flatMap(({ name }) => {
-      const { prompts, notices } = readPromptFile(this.file.live.getText(), file, name);
+    return promptsIn(config, file).map(({ name }) => () => {
+      const { prompts, notices, models } = readPromptFile(this.file.live.getText(), file, name);
       return prompts.map((prompt) => {
         const place = { file, name: prompt.name };
         const binding = bindingOfPrompt(config, place);
@@ -84,6 +86,7 @@ export class PromptChecker {
           place,
           prompt,
           notices,
+          models,
           source,
           options: examinerOptionsOf(config, binding),
           casesFile,
@@ -93,13 +96,9 @@ export class PromptChecker {
     });
   }
 
-  /** None if the file cannot be read. Its diagnostics say why. */
+  /** Those that can be read. The file's diagnostics say what is wrong with any other. */
   readable(): BoundPrompt[] {
-    try {
-      return this.all();
-    } catch {
-      return [];
-    }
+    return (orNothing(() => this.readers()) ?? []).flatMap((read) => orNothing(read) ?? []);
   }
 
   at(selection: Span): BoundPrompt | undefined {
@@ -119,10 +118,18 @@ export class PromptChecker {
     return findings.filter(({ code }) => severity[code] !== 'off');
   }
 
+  /** Findings hold only for the cases that they were made on. */
+  async forgetOutdated(): Promise<void> {
+    for (const bound of this.studied.size > 0 ? this.readable() : []) {
+      const known = this.of(bound);
+      if (known && known.cases !== keyOf(await bound.cases())) this.studied.delete(bound.place.name);
+    }
+  }
+
   /** A server is never asked unbidden: one edit would cost hundreds of calls. */
   async check(signal: AbortSignal): Promise<void> {
     const { background } = this.services;
-    const all = this.all();
+    const all = this.readers().flatMap((read) => read());
     this.files = all.flatMap(({ casesFile, prompt }) => [casesFile, prompt.written.file]);
     for (const bound of all) {
       const { source } = bound;
@@ -157,12 +164,8 @@ export class PromptChecker {
     if (isMismatch) throw badInput(`${notice} Map them with "labels" in the prompt's binding.`);
     const helpers = language.isOnDisk() ? language : undefined;
     const terms = { ...options, ignore: undefined };
-    const key = hashOf([
-      examiner.model.cacheKey,
-      cases.map((each) => [subjectKey(each), each.label]),
-      terms,
-      !helpers,
-    ]);
+    const casesKey = keyOf(cases);
+    const key = hashOf([examiner.model.cacheKey, casesKey, terms, !helpers]);
     const known = this.of(bound);
     if (known?.key === key && known.isDone) return known.study;
 
@@ -171,7 +174,7 @@ export class PromptChecker {
       const last = this.of(bound);
       // A study that starts again goes over known ground first, and its findings should not flicker.
       if (isDone || last?.key !== key || last.study.variations.length <= study.variations.length)
-        this.studied.set(place.name, { key, about: aboutOf(bound), study, isDone });
+        this.studied.set(place.name, { key, about: aboutOf(bound), cases: casesKey, study, isDone });
       onProgress?.(study);
       this.onChange();
     };
@@ -183,4 +186,8 @@ export class PromptChecker {
 
 function aboutOf({ prompt, source, casesFile }: BoundPrompt): string {
   return JSON.stringify([prompt.text, source, casesFile]);
+}
+
+function keyOf(cases: Example[]): string {
+  return hashOf(cases.map((each) => [subjectKey(each), each.label]));
 }

@@ -80,9 +80,11 @@ export interface FileStatus {
 export const StatusNotification = new NotificationType<FileStatus>('flipword/status');
 
 /** Starts or stops checking every row. */
-export const ScanRequest = new RequestType<{ uri: string; isOn: boolean }, 'done' | 'needsModel', void>(
-  'flipword/scan',
-);
+export const ScanRequest = new RequestType<
+  { uri: string; isOn: boolean },
+  'done' | 'needsModel' | 'declined',
+  void
+>('flipword/scan');
 export const ReportRequest = new RequestType<{ uri: string }, ReportState, void>('flipword/report');
 /** Where a row is now, given its number and the start of its text when it was reported. */
 export const RowRangeRequest = new RequestType<{ uri: string; row: number; text: string }, Range, void>(
@@ -161,6 +163,8 @@ export interface FileSetUp {
   origin?: string;
   /** If the file's rows are put to a prompt, a small model that writes. */
   writer?: string;
+  /** Why its prompt has no model yet. */
+  whyNoModel?: string;
   /** The `fit:` model of the file's own rows, if it has labels. */
   ownFit?: string;
   /** Empty if the file is not a data set. */

@@ -11,6 +11,8 @@ import { adviceOn } from './diagnostics';
 import { flagsOnDisk } from './flagRows';
 import { ReportRequest, RowRangeRequest, ScanRequest } from './protocol';
 import type { ReportState } from './reportState';
+import { CALLS_OF_AN_ATTACK } from './panelAttack';
+import { agreesTo } from './panelPrompt';
 import { answering } from './requests';
 import { rareFlipsOf } from './rowResults';
 import type { Services } from './services';
@@ -35,6 +37,8 @@ export function handleReport(services: Services): void {
         const { rowCount, examples } = checker.file.snapshot();
         if (rowCount === 0) throw badInput('This file has no rows that Flipword can read.');
         if (!source) return 'needsModel';
+        if (!checker.isScanning && !(await agreesTo(services, source, rowCount * CALLS_OF_AN_ATTACK)))
+          return 'declined';
         // Unlike the checker, this may ask to download.
         await registry.open(source, examples());
       }

@@ -3,6 +3,7 @@ import { readDataSet, readSource } from '../documents/file';
 import { isCancellation } from '../errors';
 import { proposalOf } from '../models/external/approval';
 import { DEMONSTRATION_MODEL, isExternal, SMALL_WRITER } from '../models/source';
+import { whyNoModel } from '../workspace/promptBinding';
 import type { Bound } from './bindings';
 import * as protocol from './protocol';
 import { answering } from './requests';
@@ -29,11 +30,13 @@ export function handleSetUp(services: Services): void {
     protocol.FileSetUpRequest,
     answering(({ uri }): protocol.FileSetUp => {
       const { textColumn, labelColumn, pair, columns } = fileAt(uri)?.readable()?.outline ?? {};
+      const [prompt] = checkers.get(uri)?.prompts.readable() ?? [];
       return {
         named: bindings.namedModels(uri),
         demonstration: DEMONSTRATION_MODEL,
         ...bindings.modelFacts(uri),
-        ...(checkers.get(uri)?.prompts.readable().length && { writer: SMALL_WRITER }),
+        ...(prompt && { writer: SMALL_WRITER }),
+        ...(prompt && !prompt.source && { whyNoModel: whyNoModel(prompt) }),
         ...(labelColumn !== undefined && { ownFit: `fit:${fileOf(uri) ?? ''}` }),
         // Any file with columns has a first, whatever is wrong with its binding.
         columns: columns ?? fileAt(uri)?.readableWith({ textColumn: '1' })?.columns ?? [],

@@ -15,12 +15,14 @@ export function withBinding(
   const config = parseConfig(text, configFile);
   const files = pathFrom(configFile, file).replace(/[*?[\]{}()!+@|]/g, '\\$&');
   const current = bindingOf(config, file);
+  // A prompt in code has a binding of its own, which would hide its file's.
+  const own = config.bindings.filter((binding) => binding.files.startsWith(`${pathFrom(configFile, file)}#`));
+  if (current?.files === files) own.push(current);
   // A glob also serves other files, so this one gets a copy of it, ahead of it.
-  if (current?.files !== files)
-    return withValue(text, ['bindings', 0], { ...current, files, ...changes }, true);
-  const index = config.bindings.indexOf(current);
-  return Object.entries(changes).reduce(
-    (json, [key, value]) => withValue(json, ['bindings', index, key], value),
-    text,
-  );
+  if (own.length === 0) return withValue(text, ['bindings', 0], { ...current, files, ...changes }, true);
+  return own
+    .flatMap((binding) =>
+      Object.entries(changes).map((change) => [config.bindings.indexOf(binding), ...change] as const),
+    )
+    .reduce((json, [index, key, value]) => withValue(json, ['bindings', index, key], value), text);
 }

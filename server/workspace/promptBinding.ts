@@ -17,6 +17,7 @@ import { locateModel, type ModelSource } from '../models/source';
 import { bindingOf, boundModel, columnsOf, type Config, pathIn } from './config';
 import type { Binding, ModelEntry } from './configSchema';
 
+const JINJA_NAME = /\.(j2|jinja2?)$/i;
 const MAX_CONFIGURATION_BYTES = 200_000;
 
 /** A prompt that is written in a file. */
@@ -37,6 +38,13 @@ export function promptsIn(config: Config | undefined, file: string): PromptPlace
   const isPrompt =
     isPromptFile(file) || bindingOf(config, file)?.cases !== undefined || isPromptfooYaml(file);
   return named.length > 0 || !isPrompt ? named : [{ file: path.resolve(file) }];
+}
+
+/** Most Jinja files are web pages or settings. The editor takes one for a prompt only if its path or its binding says so. */
+export function isOtherTemplate(config: Config | undefined, file: string): boolean {
+  const { files = '', cases } = bindingOf(config, file) ?? {};
+  const name = path.join(path.basename(path.dirname(file)), path.basename(file));
+  return JINJA_NAME.test(file) && !/prompt/i.test(name) && !cases && !/j2|jinja/i.test(files);
 }
 
 /** promptfoo's configurations go by any name. */
@@ -95,7 +103,7 @@ export function modelOfPrompt(
 }
 
 /** Why a prompt that is bound to no model has none. */
-export function whyNoModel({ models: [named] }: OpenPrompt): string {
+export function whyNoModel({ models: [named] }: Pick<OpenPrompt, 'models'>): string {
   const text = named && sourceTextOf(named);
   return typeof text === 'object'
     ? `The prompt names the model ${named?.id ?? ''}, but ${text.obstacle}.`

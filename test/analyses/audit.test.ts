@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { Corpus, describeDrift, driftBetween, giveawaysIn, slicesOf } from '../../server';
 import { auroc, chanceOfExcess } from '../../server/statistics';

@@ -1,6 +1,6 @@
 import { appendFileSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { Corpus, ModelRegistry } from '../../server';
 import { nearestOf } from '../../server/analyses/corpus/nearest';

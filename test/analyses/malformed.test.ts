@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { malformed, type MalformedOptions } from '../../server/analyses/flags/malformed';
 import { plainWordsOf, Usage } from '../../server/analyses/flags/usage';

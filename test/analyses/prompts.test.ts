@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Examiner, locateModel, looseExample, ModelRegistry } from '../../server';
 import { formatsOf } from '../../server/analyses/prompts/formats';

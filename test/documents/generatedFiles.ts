@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Document, visit } from 'yaml';
 import { awkwardText } from '../support/properties';
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { textAt } from '../../server/documents/code/textAt';
 import { FlipwordError } from '../../server/errors';

@@ -40,7 +40,14 @@ test('a prompt and each case have a lens, and nothing is sent before the calls a
   ]);
   expect(await attackPrompt()).toBeUndefined();
   await editor.attack(6, { subject: { uri: editor.uri, range: cursorOn(6, 14) } });
-  expect(questions).toEqual([expect.stringMatching(/1,000 calls/), expect.stringMatching(/300 calls/)]);
+  expect(await editor.connection.sendRequest('flipword/scan', { uri: editor.uri, isOn: true })).toBe(
+    'declined',
+  );
+  expect(questions.map((question) => /[\d,]+ calls/.exec(question)[0])).toEqual([
+    '1,000 calls',
+    '300 calls',
+    '600 calls',
+  ]);
   expect(requests).toEqual([]);
 });
 
@@ -85,4 +92,27 @@ test('a malformed template is an error on its file', async () => {
   expect(editor.diagnostics).toMatchObject([
     { code: 'cannot-check', message: expect.stringMatching(/line 2/) },
   ]);
+});
+
+test('a finding goes when its cases change', async () => {
+  const { editor, attackPrompt } = await openPrompt('a.prompt.yml', MOOD_PROMPT);
+  await attackPrompt();
+  await eventually(() => expect(editor.underlined()).toEqual(['brittle-instruction mood']));
+  await editor.edit(cursorOn(6, 18), 'not so ');
+  await eventually(() => expect(editor.underlined()).toEqual([]));
+});
+
+test("choosing a model for code changes its prompts' own bindings", async () => {
+  const { editor } = await openPrompt('prompts.py', 'ASK = "Mood of {note}?"\n', {
+    binding: { files: 'prompts.py#ASK' },
+  });
+  const { model } = await startChat();
+  await editor.bind(model);
+  expect(JSON.parse(editor.read('flipword.json')).bindings).toEqual([{ files: 'prompts.py#ASK', model }]);
+});
+
+test('a web page in Jinja is left alone', async () => {
+  const editor = await openEditor({}, { name: 'page.html.j2', text: '{% extends "base.html" %}\n' });
+  await editor.settled();
+  expect([editor.diagnostics, await editor.lenses()]).toEqual([[], []]);
 });

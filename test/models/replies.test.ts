@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { chatAddress, sourceTextOf } from '../../server/models/external/chatServices';
 import { logitsIn, outputFrom } from '../../server/models/prompts/reading';

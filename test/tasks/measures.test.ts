@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { distractorsFor } from '../../server/language/distractors';
 import { statementOf } from '../../server/language/statements';

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { attack, Examiner, locateModel, looseExample, predict } from '../../server';
 import { FLAGS } from '../../server/analyses/flags/flags';
+import { CALLS_OF_AN_ATTACK } from '../../server/lsp/panelAttack';
 import { chrF } from '../../server/models/tasks/textMeasures';
 import { openEditor, switchedOff } from '../lsp/editor';
 import { sent, startChat } from '../support/chat';
@@ -66,7 +67,7 @@ test('the editor underlines a translation that slips derail, and its saved case 
   expect(message).toMatch(/changes the output \(chrF 0\) to "xyz.*….*"/);
   expect(Math.max(...[message, ...(await editor.lenses())].map(({ length }) => length))).toBeLessThan(300);
   expect(await editor.hover(1, 4)).toMatch(/Output: ~~wunderbar.*\*\*xyz/);
-  expect(chat.requests.length).toBeLessThan(120);
+  expect(chat.requests.length).toBeLessThan(CALLS_OF_AN_ATTACK);
 
   const save = (await editor.actions(range)).find(({ title }) => title.startsWith('Save'));
   await editor.connection.sendRequest('flipword/fix', save.command.arguments[0]);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { raisedIn } from '../../server/analyses/flags/flags';
 import type { Flip } from '../../server/attack/driver';

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { createInterface } from 'node:readline';
+import { linesOf } from '../../documents/lines';
 import { badInput } from '../../errors';
 import { normalise } from '../../numbers';
 import { tableOf, type VectorTable } from './wordVectors';
@@ -14,7 +14,7 @@ export async function readVectorFile(file: string): Promise<VectorTable> {
   let width = 0;
   let lineNumber = 0;
   try {
-    for await (const line of createInterface({ input, crlfDelay: Infinity })) {
+    for await (const line of linesOf(input)) {
       const fields = line.trim().split(/[ \t]+/);
       const isWord2VecHeader = ++lineNumber === 1 && /^\d+ \d+$/.test(fields.join(' '));
       if (isWord2VecHeader || !line.trim()) continue;

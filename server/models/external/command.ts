@@ -1,7 +1,6 @@
-import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Socket } from 'node:net';
-import { createInterface } from 'node:readline';
 import { spawn } from 'cross-spawn';
+import { linesOf } from '../../documents/lines';
 import { badInput, FlipwordError } from '../../errors';
 import type { CommandSource } from '../source';
 import { KEY_PREFIX } from './keys';
@@ -63,7 +62,7 @@ function start({ name, argv: [program = '', ...args], folder }: CommandSource) {
   const child = spawn(program, args, {
     cwd: folder,
     env: { PYTHONUNBUFFERED: '1', ...env },
-  }) as ChildProcessWithoutNullStreams;
+  });
   let errors = '';
   child.stderr
     .setEncoding('utf8')
@@ -86,7 +85,7 @@ function start({ name, argv: [program = '', ...args], folder }: CommandSource) {
   child.unref();
   for (const pipe of [child.stdin, child.stdout, child.stderr]) (pipe as Socket).unref();
 
-  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  const lines = linesOf(child.stdout)[Symbol.asyncIterator]();
   const nextLine = async (): Promise<string> => {
     const line = await lines.next();
     if (line.done) throw await ended;

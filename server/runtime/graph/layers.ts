@@ -18,6 +18,8 @@ const GELU_DIP = 0.171;
 /** An activation's output is almost all positive, so nearly all 256 steps go to that side. */
 const ACTIVATED_ZERO_POINT = 12;
 const SYMMETRIC_ZERO_POINT = 128;
+/** Without VNNI, two products are summed in 16 bits. Mixed channels are all large, and would often overflow that. */
+const MIXED_WEIGHT_RANGE = 63;
 /** Mixing more channels than this takes longer, and is no more faithful. */
 const MIXED_CHANNELS = 32;
 
@@ -87,7 +89,7 @@ export class Layers<Config extends StackConfig = StackConfig> {
     if (precision === 'fp32') return this.graph.op('MatMul', [input, this.stored(`${layer}.fp32`, matrix)]);
     const floats = matrix();
     const mixed = this.config.hasOutliers ? this.mix(input, floats) : input;
-    const columns = quantisedByColumn(floats);
+    const columns = quantisedByColumn(floats, this.config.hasOutliers ? MIXED_WEIGHT_RANGE : undefined);
     const stored = (part: string, values: Int8Array | Float32Array, shape: number[]) =>
       this.stored(`${layer}.${part}`, () => ({ values, shape }));
     const rows = this.quantise(mixed);

@@ -51,12 +51,12 @@ export function mixRows({ values, shape: [, columns = 0] }: FloatTensor, size: n
   }
 }
 
-/** Rounds each column to whole numbers within ±127, and returns the scales that undo it. */
-export function quantisedByColumn({ values, shape: [, columns = 0] }: FloatTensor) {
+/** Rounds each column to whole numbers within ±`largest`, and returns the scales that undo it. */
+export function quantisedByColumn({ values, shape: [, columns = 0] }: FloatTensor, largest = 127) {
   const scales = new Float32Array(columns).fill(1e-20);
   for (let rowStart = 0; rowStart < values.length; rowStart += columns) {
     for (let column = 0; column < columns; column++) {
-      const needed = Math.abs(values[rowStart + column] ?? 0) / 127;
+      const needed = Math.abs(values[rowStart + column] ?? 0) / largest;
       if (needed > (scales[column] ?? 0)) scales[column] = needed;
     }
   }

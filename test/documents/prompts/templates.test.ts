@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { applyChanges } from '../../../server/documents/cells';
 import { parseDataSet } from '../../../server/documents/dataSet';
