@@ -23,7 +23,10 @@ export default defineConfig({
       },
       { extends: true, test: { name: 'python', include: ['test/python/*.test.ts'], globalSetup: [] } },
       // VS Code drops the odd click or key while it redraws.
-      { extends: true, test: { name: 'e2e', include: ['test/e2e/*.test.ts'], globalSetup: [], retry: 1 } },
+      {
+        extends: true,
+        test: { name: 'e2e', include: ['test/e2e/*.test.ts'], globalSetup: [], retry: 1, maxWorkers: 1 },
+      },
     ],
   },
 });

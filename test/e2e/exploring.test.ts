@@ -106,7 +106,9 @@ test('the panel follows the cursor, can be pinned, and works by keyboard', async
     expect.stringMatching(/^POSITIVE\s+>?\d+%/),
     expect.stringMatching(/^NEGATIVE/),
   ]);
-  expect(await region('Flags').getByRole('listitem').count()).toBe(3);
+  expect(await panel.getByRole('list', { name: 'Flags not raised' }).innerText()).toMatch(
+    /distribution[^]*Malformed/i,
+  );
   await region('Word importance').locator('mark.for', { hasText: 'forget' }).waitFor();
 
   await page.getByRole('button', { name: 'Pin the Panel' }).click();

@@ -13,6 +13,7 @@ const env = {
   PATH: BIN + path.delimiter + process.env.PATH,
   MLFLOW_DISABLE_TELEMETRY: 'true',
   DO_NOT_TRACK: 'true',
+  PYTHONDONTWRITEBYTECODE: '',
   HF_HUB_DISABLE_UPDATE_CHECK: 'true',
 };
 

@@ -80,10 +80,20 @@ export function hubVariables(hub, home) {
   };
 }
 
-/** A proxy that tunnels to ports on this machine, and lists what it was asked for. */
+/** A proxy to ports on this machine, which lists the hosts that it was asked for. It forwards HTTP, and tunnels HTTPS. */
 export async function startProxy() {
   const tunnels = [];
-  const server = http.createServer().on('connect', (request, client) => {
+  const forward = (request, response) => {
+    const { host, port, pathname, search } = new URL(request.url);
+    const { method, headers } = request;
+    tunnels.push(host);
+    const upstream = http.request(
+      { host: '127.0.0.1', port, path: pathname + search, method, headers },
+      (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
+    );
+    request.pipe(upstream).on('error', () => response.destroy());
+  };
+  const server = http.createServer(forward).on('connect', (request, client) => {
     tunnels.push(request.url);
     const upstream = net.connect(Number(request.url.split(':').at(-1)), '127.0.0.1', () => {
       client.write('HTTP/1.1 200 Connection established\r\n\r\n');
