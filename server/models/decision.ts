@@ -11,6 +11,9 @@ import { textGoalOf } from './tasks/textGoals';
 /** The goal that no entity of a type is found: "no PERSON". */
 const NO_ENTITY = /^\s*no[ :-]\s*(\S+?)(?: is found)?\s*$/i;
 
+/** The error of int8 would hide a smaller move from a search. */
+const FINEST_INT8_TOLERANCE = 0.1;
+
 /** The model as an application uses it. A decision that does not suit the model is refused. */
 export function withDecision(bare: Model, settings: Decision, fileLabels: () => string[]): Model {
   const given = bare.task === 'entities' ? withEntityGoal(bare, settings) : settings;
@@ -48,7 +51,7 @@ export function withDecision(bare: Model, settings: Decision, fileLabels: () => 
       ? fileLabels().flatMap((label) => (task === 'multi-label' ? splitLabels(label) : label))
       : undefined;
   const model = {
-    ...bare,
+    ...((decision.tolerance ?? Infinity) < FINEST_INT8_TOLERANCE ? atFullPrecision(bare) : bare),
     likelyLabels,
     labels: isNumeric ? thresholds.map(([label]) => label) : bare.labels,
     decision,
@@ -85,6 +88,14 @@ function withEntityGoal({ name }: Model, { goal, ...given }: Decision): Decision
   if (given.from ?? given.to)
     throw badInput(`The goal "${goal}" takes the place of "from" and "to". Remove them.`);
   return { ...given, from: [type], to: [NONE] };
+}
+
+function atFullPrecision(model: Model): Model {
+  return {
+    ...model,
+    searchPrecision: model.searchPrecision === 'int8' ? 'fp32' : model.searchPrecision,
+    predict: (texts, options) => model.predict(texts, { ...options, approximate: false }),
+  };
 }
 
 function quarterOfRange(labels: string[]): number {

@@ -18,6 +18,8 @@ const PROBES = [
 ];
 /** The median logit error beyond which int8 would mislead a search. */
 const MAX_LOGIT_ERROR = 0.2;
+/** A smaller difference is chance, and would make a tiny model's results differ from one machine to the next. */
+const TIMING_NOISE_MS = 20;
 
 export interface Trial {
   logits: Float32Array;
@@ -56,5 +58,5 @@ export async function searchPrecision(checkpoint: Checkpoint, probe: Probe): Pro
 export function betterPrecision(fp32: Trial, int8: Trial): Precision {
   const errors = Array.from(fp32.logits, (logit, index) => Math.abs(logit - (int8.logits[index] ?? NaN)));
   const isFaithful = errors.every(Number.isFinite) && median(errors) <= MAX_LOGIT_ERROR;
-  return isFaithful && int8.milliseconds < fp32.milliseconds ? 'int8' : 'fp32';
+  return isFaithful && int8.milliseconds < fp32.milliseconds + TIMING_NOISE_MS ? 'int8' : 'fp32';
 }

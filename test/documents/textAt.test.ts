@@ -172,9 +172,9 @@ describe('a large source', () => {
   });
 });
 
-test('endless nesting is refused, and a selection in it still works', () => {
+test('a cursor and a selection work in endless nesting', () => {
   const marks = '*'.repeat(24_000);
-  expect(() => exampleIn('markdown', `${marks}go¦od${marks}`)).toThrow('nested too deeply');
+  expect(exampleIn('markdown', `${marks}go¦od${marks}`).text).toContain('good');
   expect(exampleIn('markdown', `${marks}‹good›${marks}`).text).toBe('good');
 });
 

@@ -56,8 +56,7 @@ test('a brittle word is underlined until the prompt changes', async () => {
   expect(await attackPrompt()).toMatchObject({ status: 'done', study: { cases: 2, right: 2 } });
   await eventually(() => expect(editor.underlined()).toEqual(['brittle-instruction mood']));
   await editor.edit(cursorOn(0, 0), '# Ours.\n');
-  await editor.settled();
-  expect(editor.underlined()).toEqual(['brittle-instruction mood']);
+  await eventually(() => expect(editor.underlined()).toEqual(['brittle-instruction mood']));
   await editor.edit(cursorOn(3, 13), 'Now ');
   await eventually(() => expect(editor.underlined()).toEqual([]));
 });

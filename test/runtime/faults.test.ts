@@ -100,7 +100,7 @@ test('int8 is chosen only if it is both faithful and faster', () => {
   const choose = (logits, milliseconds) =>
     betterPrecision(fp32, { logits: Float32Array.from(logits), milliseconds });
   expect(choose([2.05, -2.1, 1.6], 4)).toBe('int8');
-  expect(choose([2.05, -2.1, 1.6], 11)).toBe('fp32');
+  expect(choose([2.05, -2.1, 1.6], 40)).toBe('fp32');
   expect(choose([1, -1, 1], 4)).toBe('fp32');
   expect(choose([2, -2, NaN], 4)).toBe('fp32');
 });
