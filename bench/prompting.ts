@@ -24,19 +24,16 @@ async function promptFile(): Promise<string> {
 
 /** From starting the language server. A wrong prediction takes no search, so it does not count. */
 async function editor(scratch: string) {
-  heading(`The editor, ${CASES} cases`, 'First flip of a case, s', 'First finding in the prompt, s');
+  heading(`The editor, ${CASES} cases`, 'First flip underlined, s');
   const starts = { 'First start': ['vectors'], 'Later starts': ['models', 'vectors'] };
   for (const [name, shelves] of Object.entries(starts)) {
     const text = await promptFile();
     const started = performance.now();
     const file = await openText(scratch, { name: NAME, text, shelves });
-    const secondsTo = async (codes: RegExp) => {
-      await file.next('diagnostics', ({ diagnostics }) =>
-        diagnostics.some(({ code }) => codes.test(String(code))),
-      );
-      return ((performance.now() - started) / 1000).toFixed(1);
-    };
-    print(name, ...(await Promise.all([secondsTo(/-flip$/), secondsTo(/^(brittle|sturdier)/)])));
+    await file.next('diagnostics', ({ diagnostics }) =>
+      diagnostics.some(({ code }) => /-flip$|^brittle-/.test(String(code))),
+    );
+    print(name, ((performance.now() - started) / 1000).toFixed(1));
     file.stop();
   }
 }
