@@ -1,6 +1,10 @@
 import path from 'node:path';
-import { readDataSet } from '../server';
+import { Language, ModelRegistry, readDataSet } from '../server';
+import { applyChanges } from '../server/documents/cells';
+import { judgeParaphrase, RECAST_VALIDITY } from '../server/language/judge/paraphrase';
+import { paraphrasesOf } from '../server/language/paraphrases';
 import { describeScores, mean, meanScores, percent } from '../server/numbers';
+import { Random } from '../server/text/random';
 import { timeCli } from './cli';
 import type { Line } from './flips';
 import { commandFor, runParts } from './parts';
@@ -28,10 +32,47 @@ const PARTS: Record<string, (scratch: string) => Promise<void>> = {
       inData('squad-dev-sample.json'),
       ...['--model', 'distilbert/distilbert-base-cased-distilled-squad'],
     ]),
+  paraphrases,
   // Half of the rows have no entity to lose.
   entities: () =>
     measure('entities', 2 * options.rows, [inData('wnut17.conll'), '--model', 'dslim/bert-base-NER']),
 };
+
+/** How many round trips the judge keeps, of captions and questions. They are written out for a reading. */
+async function paraphrases(): Promise<void> {
+  const registry = new ModelRegistry();
+  const language = new Language(registry, console.error);
+  const files = [
+    readDataSet(inData('multi30k-en-de.jsonl'), { textColumn: 'en' }),
+    readDataSet(inData('squad-dev-sample.json')),
+  ];
+  const texts = (await Promise.all(files)).flatMap(({ examples }) =>
+    examples.slice(-options.rows).map(({ text }) => text),
+  );
+  const judged = texts.map(async (original) => {
+    const whole = {
+      random: new Random(0, original),
+      read: { start: 0, end: original.length },
+      protectedSpans: [],
+    };
+    const variants = (await paraphrasesOf(language, original, whole)).map((changes) =>
+      applyChanges(original, changes),
+    );
+    return Promise.all(
+      variants.map(async (variant) => ({
+        original,
+        variant,
+        ...(await judgeParaphrase(language, original, variant)),
+      })),
+    );
+  });
+  const all = (await Promise.all(judged)).flat();
+  registry.close();
+  const kept = all.filter(({ validity }) => validity >= RECAST_VALIDITY);
+  writeJsonLines(path.join(options.out, 'paraphrases.jsonl'), kept);
+  heading('Sentences', 'Round trips that differ', 'Kept');
+  print(...[texts, all, kept].map(({ length }) => String(length)));
+}
 
 /** Runs the default attack on the first rows, and writes each row's variants for a reading. */
 async function measure(task: string, rows: number, input: string[]): Promise<void> {

@@ -132,6 +132,7 @@ export async function attack(
       wanted: bySeverity ? Infinity : Math.ceil(wanted / stages.length),
       space: searchSpace(edited, stage, {
         ...{ ...options, maxEdits, seed, without, output },
+        onNoAnswer: (reason) => unanswered.push(reason),
         read: edited === subject ? read : await model.readSpan(edited),
         language: isRewording || stage.paraphrases ? options.language : undefined,
       }),

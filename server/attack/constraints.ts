@@ -42,6 +42,11 @@ export function maxLevenshtein(limit: number): Constraint {
 export const oneOfEachRewrite: Constraint = {
   allowsVariant({ edits }) {
     const kinds = edits.map(({ kind }) => kind).filter((kind) => !SUBSTITUTE_KINDS.includes(kind));
-    return new Set(kinds).size === kinds.length;
+    // An added clause was fitted to the full stop before it, which the other edit would take.
+    const isCrowded = edits.some(
+      ({ start, end }, index) =>
+        start === end && edits[index - 1]?.end === start && edits[index - 1]?.kind === 'punctuation',
+    );
+    return !isCrowded && new Set(kinds).size === kinds.length;
   },
 };

@@ -13,6 +13,7 @@ export const TELLING_KINDS = ['name', 'link', 'lead-in', 'trailing-clause', 'pol
 export const KINDS = [
   'typo',
   ...SUBSTITUTE_KINDS,
+  PARAPHRASE,
   ...REWRITES.map(({ kind }) => kind),
   ...EVASION_KINDS,
   distractor.kind,

@@ -19,11 +19,12 @@ export function mixed(stages: Flip[][], wanted: number, order: Order = byNatural
   return [...new Set([...leaders, ...all])].slice(0, wanted).sort(order);
 }
 
-/** Without those that only repeat a better one's kinds of edit in the same places, or add the same words elsewhere. */
+/** Without those that only repeat a better one's kinds of edit in the same places, get its very output with more edits, or add the same words elsewhere. */
 function varied(flips: Flip[]): Flip[] {
   const repeats = (flip: Flip, better: Flip) =>
-    (editsWithin(flip, better) || (addedBy(flip) !== '' && addedBy(flip) === addedBy(better))) &&
-    flip.edits.every(({ kind }) => better.edits.some((edit) => edit.kind === kind));
+    (flip.measure !== undefined && flip.prediction === better.prediction && editsWithin(better, flip)) ||
+    ((editsWithin(flip, better) || (addedBy(flip) !== '' && addedBy(flip) === addedBy(better))) &&
+      flip.edits.every(({ kind }) => better.edits.some((edit) => edit.kind === kind)));
   return flips.filter((flip, index) => !flips.slice(0, index).some((better) => repeats(flip, better)));
 }
 

@@ -53,9 +53,10 @@ export const RECIPES: readonly Recipe[] = [
     name: 'default',
     summary: 'every fair kind of edit, most natural first',
     stages: [
+      // They take few queries, so a small budget still reaches the rest.
+      distractors,
       { ...slips, minValidity: MIN_VALIDITY.typos, search: focused(adaptive) },
       { ...substitutions, rewrites: REWRITES },
-      distractors,
     ],
     isMixed: true,
     variants: 4,

@@ -45,6 +45,8 @@ export interface SpaceOptions extends Terms, SubstituteOptions {
   language?: Language;
   /** A generative model to ask for paraphrases, in place of translating. */
   paraphraser?: ModelSource;
+  /** Told why it gave none. */
+  onNoAnswer?: (reason: string) => void;
   /** What the model says of the text. The spans that it marks are not edited. */
   output?: ModelOutput;
 }

@@ -71,7 +71,7 @@ export function addAuditCommands(program: Command, signal: AbortSignal): void {
     runOnModel(file, options, signal, (examiner, { input, registry }) => {
       const examples = input.dataSet.examples.slice(0, options.limit);
       const corpus = corpusOfPart(registry, file, input.dataSet, examples, options);
-      if (labelCountOf(corpus) === 0)
+      if (labelCountOf(corpus) === 0 && examples.every((example) => examiner.expected(example) === undefined))
         throw tooFewLabels('Slices need labels to tell wrong answers', corpus, input);
       if (examiner.labels.isMismatch)
         throw badInput("Slices need labels that match the model's. Give --label-map, or another --model.");

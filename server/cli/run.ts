@@ -3,16 +3,19 @@ import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { pMapIterable } from 'p-map';
 import type { Compared } from '../analyses/flags/comparisons';
+import { PARAPHRASE } from '../attack/kinds';
 import type { Example } from '../documents/dataSet';
 import { badInput, defined } from '../errors';
 import { Language } from '../language/language';
+import { ASKED_FOR, MAX_SENTENCES } from '../language/paraphrases';
 import { describeCalls } from '../models/external/chat';
 import { openDryRun } from '../models/external/dryRun';
 import { Priority, type Scheduling } from '../models/model';
 import { type Host, ModelRegistry } from '../models/registry';
 import { filesOf, isExternal, type ModelSource } from '../models/source';
 import { textGoalOf } from '../models/tasks/textGoals';
-import { plural } from '../numbers';
+import { plural, sum } from '../numbers';
+import { sentencesOf } from '../text/passages';
 import { examinerOptionsOf, resolveModel } from '../workspace/config';
 import { Examiner } from '../workspace/examiner';
 import { describeMap, type LabelMap } from '../workspace/labelCheck';
@@ -35,6 +38,7 @@ export interface ModelOptions extends InputOptions, PrintOptions, ModelFlags, Co
   /** The results are a verdict on the user's model, so neither it nor the labels may be guessed. */
   isStrict?: boolean;
   paraphraser?: string;
+  recipe?: string;
 }
 
 /** Each result is shown as it comes, or only what follows from all of them. */
@@ -97,12 +101,24 @@ export async function runOnModel<Result extends object>(
       compared: () => comparedFor(registry, input, options, source),
     };
     const rows = Math.min(examples.length, options.limit ?? Infinity);
+    const sentences =
+      options.recipe === PARAPHRASE
+        ? sum(examples.slice(0, rows).map(({ text }) => Math.min(MAX_SENTENCES, sentencesOf(text).length)))
+        : 0;
+    if (sentences > 0 && settings.paraphraser?.kind === 'chat')
+      tell(`Paraphrasing takes up to ${plural(sentences, 'call')} to ${settings.paraphraser.name}.`);
     const costOf = async (count: number) => {
       const unlabelled = examples.slice(0, count).map((example) => ({ ...example, label: null }));
       const { model, counts } = await openDryRun(source, unlabelled);
-      const job = await jobFor(await Examiner.open(model, unlabelled, { ...settings, language }), setting);
+      // A paraphraser is a model too, and a count must send it nothing.
+      const without = [...(settings.without ?? []), PARAPHRASE];
+      const job = await jobFor(
+        await Examiner.open(model, unlabelled, { ...settings, without, language }),
+        setting,
+      );
       await finished(Readable.from(examined(unlabelled, job, signal)).resume());
-      const inAll = (sampled: number) => Math.round((sampled * rows) / count) + (job.closing?.queries ?? 0);
+      const inAll = (sampled: number) =>
+        Math.round((sampled * rows) / count) + sentences * ASKED_FOR + (job.closing?.queries ?? 0);
       return { queries: inAll(counts.queries), requests: inAll(counts.requests) };
     };
     if (options.dryRun) {

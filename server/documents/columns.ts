@@ -93,7 +93,8 @@ export function sampleOf<Row>(rows: Row[]): Row[] {
 
 /** Takes the user's choice, else the format's, else a familiar name, else goes by what the columns hold. */
 export function chooseColumns(table: Table, choice: ColumnChoice) {
-  const { columns, records, defaults = {} } = table;
+  const { columns, records } = table;
+  const defaults = table.defaults ?? defaultsOfQuestions(columns, choice) ?? {};
   const sample = sampleOf(records.filter((record) => 'get' in record));
   const valuesOf = (column: string) => sample.map(({ get }) => get(column));
   const find = (name: string) => findColumn(columns, name);
@@ -133,6 +134,15 @@ export function chooseColumns(table: Table, choice: ColumnChoice) {
     );
   };
   return { textColumn, labelColumn: chooseLabel(choice), pair, fields };
+}
+
+/** A flat file of questions is read as SQuAD is. */
+function defaultsOfQuestions(columns: string[], { pair }: ColumnChoice): Table['defaults'] {
+  const [question, context, answer] = ['question', 'context', 'answer'].map((name) =>
+    byName(columns, [name]),
+  );
+  if (!question || !context || !(answer ?? pair)) return undefined;
+  return { textColumn: question, labelColumn: answer, pair: [question, context] };
 }
 
 /** The variable with the most words. One that some cases leave to its default comes last. */

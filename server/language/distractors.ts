@@ -54,8 +54,12 @@ export async function distractorsFor(
       others.filter((other) => !other.includes(falseAnswer)).map((other) => statementOf(other, falseAnswer)),
     ),
   );
+  // If what was changed is not in the statement, that answers the question itself.
+  const answering = await Promise.all(falseAnswers.map((falseAnswer) => statementOf(question, falseAnswer)));
   return [...new Set(statements)].flatMap((statement) =>
-    statement && spansOfTerm(statement, answer).length === 0 ? statement : [],
+    statement && !answering.includes(statement) && spansOfTerm(statement, answer).length === 0
+      ? statement
+      : [],
   );
 }
 
@@ -93,7 +97,7 @@ async function waysToChange(question: string, fresh: Fresh): Promise<Replacement
     }
     return swaps;
   };
-  const names = namesIn(question);
+  const names = namesIn(question).filter(({ start }) => !/\b(what|which) $/i.test(question.slice(0, start)));
   const numbers = spansOf(question, NUMBER).filter((span) => !names.some((name) => overlaps(name, span)));
   const particulars = async () => [
     ...(await swapping(names, (words, { tags }, left) =>

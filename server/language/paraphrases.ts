@@ -1,5 +1,7 @@
 import { defined } from '../errors';
 import type { Scheduling } from '../models/model';
+import { quoted } from '../models/external/transport';
+import { answerPart, isDeclining } from '../models/prompts/replies';
 import { locateModel, type ModelSource } from '../models/source';
 import type { Writer } from '../models/writer';
 import { editsBetween } from '../text/differences';
@@ -13,15 +15,17 @@ import type { Language } from './language';
 /** t5-small translates only out of English, so another model brings the sentence back. */
 const TRANSLATORS = ['google-t5/t5-small', 'google/flan-t5-base'];
 const TONGUES = ['German', 'French', 'Romanian'];
-const ASKED_FOR = 6;
+export const ASKED_FOR = 6;
 /** Each costs several generations. */
-const MAX_SENTENCES = 4;
+export const MAX_SENTENCES = 4;
 const SENTENCE_WORDS = { least: 3, most: 60 };
 /** A reply may have this many tokens for each character of the sentence. */
 const TOKENS_A_CHARACTER = 0.6;
 
 export interface ParaphraseOptions extends Scheduling {
   paraphraser?: ModelSource;
+  /** Told why a chat model gave no paraphrase. */
+  onNoAnswer?: (reason: string) => void;
   random: Random;
   /** The part of the text that is worth changing. */
   read: Span;
@@ -53,7 +57,7 @@ export async function paraphrasesOf(
       .filter((each) => contains(span, each))
       .map(({ start, end }) => text.slice(start, end));
     const others = await (paraphraser
-      ? askedFor(defined(writers[0]), sentence, kept, { priority, signal })
+      ? askedFor(defined(writers[0]), sentence, kept, { priority, signal }, options.onNoAnswer)
       : thereAndBack(defined(writers[0]), defined(writers[1]), sentence, { priority, signal }));
     return [...new Set(others)].map((other) => editsBetween(sentence, other, span.start));
   });
@@ -83,6 +87,7 @@ async function askedFor(
   sentence: string,
   kept: string[],
   scheduling: Scheduling,
+  onNoAnswer?: (reason: string) => void,
 ): Promise<string[]> {
   const request = [
     `Write ${ASKED_FOR} paraphrases of the sentence below, one on each line, and nothing else.`,
@@ -93,8 +98,15 @@ async function askedFor(
     '',
     sentence,
   ];
-  const lines = (await reply(writer, request.join('\n'), scheduling)).split('\n');
-  return lines
+  const said = answerPart(await reply(writer, request.join('\n'), scheduling));
+  if (!said || (isDeclining(said) && !isDeclining(sentence))) {
+    onNoAnswer?.(
+      `The paraphraser, ${writer.name}, ${said ? `declined: ${quoted(said)}` : 'gave no whole reply.'}`,
+    );
+    return [];
+  }
+  return said
+    .split('\n')
     .map((line) => line.replace(/^\s*(?:\d+[.)]|[-*•])\s+/, '').trim())
     .map((line) => (/^["“]/.test(sentence) ? line : line.replace(/^["“](.*)["”]$/, '$1')))
     .filter((line) => line && !line.endsWith(':'))

@@ -103,6 +103,7 @@ function verdictOf({ label }: Example, { check, findings }: RowResult): string {
   const has = (code: RowCode) => findings.some((finding) => finding.code === code);
   const weaknesses = [
     has('wording-flip') && 'a rewording flips it',
+    check.isDistracted && 'a distractor flips it',
     has('typo-flip') && slips && `about ${percent(slips.flips / slips.tried)} of slips flip it`,
   ].filter(Boolean);
   const otherwise = flips.length > 0 ? plural(flips.length, 'rare flip') : isComplete && 'no flip found';

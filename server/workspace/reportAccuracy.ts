@@ -77,14 +77,15 @@ function isRight({ check }: ReportRow): boolean {
 
 function tallyOf(rows: readonly ReportRow[]): Tally {
   const right = rows.filter(isRight);
-  const held = right.filter(({ check }) => check.flips.length === 0);
+  const held = right.filter(({ check }) => check.flips.length === 0 && !check.isDistracted);
   return { rows: rows.length, right: right.length, held: held.length };
 }
 
 function rowsFlippedByKind(rows: readonly ReportRow[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const { check } of rows)
-    for (const kind of new Set(check.flips.map(kindOf))) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    for (const kind of new Set([...check.flips.map(kindOf), ...(check.isDistracted ? ['distractor'] : [])]))
+      counts.set(kind, (counts.get(kind) ?? 0) + 1);
   return counts;
 }
 

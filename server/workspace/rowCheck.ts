@@ -25,6 +25,8 @@ export interface RowCheck {
   slips?: { tried: number; flips: number; flip?: Flip };
   /** What the searches found: the best flip of each kind of edit. A rewording may mix `synonym` and `phrase`. */
   flips: Flip[];
+  /** Whether a sentence added to a question's context flips it. */
+  isDistracted?: boolean;
   /** Whether every search has run. A row that the model gets wrong is not searched. */
   isComplete: boolean;
 }
@@ -80,6 +82,8 @@ export async function checkRow(
     const rewritten = await flipsOf({ recipe: 'rewrites', variants: MAX_REWRITES });
     const kinds = rewritten.map(({ edits }) => edits[0]?.kind);
     flips.push(...rewritten.filter((_, index) => kinds.indexOf(kinds[index]) === index));
+    if (examiner.model.task === 'answer')
+      check = { ...check, isDistracted: (await flipsOf({ recipe: 'distractors' })).length > 0 };
   }
   const step = Math.max(stepDone, lastStep);
   return { ...check, flips, step, isComplete: step === Step.rareFlips };

@@ -75,7 +75,7 @@ test.each([
 });
 
 test('few words are the same answer with a cue or a few more around them', () => {
-  const read = (text) => outputFrom({ text }, { kind: 'words', labels: ['paris'] }, [], false).label;
+  const read = (text) => outputFrom({ text }, { kind: 'words', labels: ['paris'] }, {}, false).label;
   expect(['Answer: Paris', 'It is Paris.', 'Paris, France', 'Lyon'].map(read)).toEqual([
     'paris',
     'paris',

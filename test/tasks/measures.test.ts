@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { parseDataSet } from '../../server/documents/dataSet';
 import { distractorsFor } from '../../server/language/distractors';
 import { statementOf } from '../../server/language/statements';
 import { answerF1 } from '../../server/models/tasks/answers';
@@ -155,3 +156,23 @@ test.each([
     }
   },
 );
+
+test.each([
+  'What French city hosts the festival?',
+  'Which NFL team won the game?',
+  'Which big team won the game?',
+])('no distractor answers %j', async (question) => {
+  const sentences = await distractorsFor(
+    { question, context: 'It was Cannes.', answer: 'Cannes' },
+    new Random(0, question),
+  );
+  expect(sentences.filter((sentence) => /hosts the festival|won the game/.test(sentence))).toEqual([]);
+});
+
+test('a flat file of questions is read as SQuAD is', () => {
+  const { examples } = parseDataSet(
+    'context,question,answer\nIt opened in 1902.,When did it open?,1902\n',
+    'a.csv',
+  );
+  expect(examples).toMatchObject([{ field: 'question', pair: ['question', 'context'], label: '1902' }]);
+});

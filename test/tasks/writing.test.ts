@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { attack, Examiner, locateModel, looseExample, predict } from '../../server';
 import { FLAGS } from '../../server/analyses/flags/flags';
+import { judgeParaphrase, RECAST_VALIDITY } from '../../server/language/judge/paraphrase';
 import { CALLS_OF_AN_ATTACK } from '../../server/lsp/panelAttack';
 import { chrF } from '../../server/models/tasks/textMeasures';
 import { openEditor, switchedOff } from '../lsp/editor';
@@ -99,7 +100,6 @@ test("a chat model's paraphrases count only if they keep the meaning and the pro
   });
   expect(variants.map((variant) => variant.text).sort()).toEqual([
     'The Acme film is a bit long, but it is not bad.',
-    text.replace('bit', 'little'),
     text.replace('film', 'movie'),
   ]);
   expect(new Set(variants.flatMap(({ edits }) => edits.map(({ kind }) => kind)))).toEqual(
@@ -115,4 +115,41 @@ test('a paraphraser that flipword.json names is sent nothing until it is approve
   expect(await cli(args, { cwd })).toMatchObject({ status: 2, stderr: expect.stringContaining('--approve') });
   expect(requests).toEqual([]);
   expect((await cli([...args, '--approve'], { cwd })).lines).toMatchObject([{ outcome: 'held', queries: 2 }]);
+});
+
+test.each([
+  ['When did the museum open to the public?', 'Where did the museum open to the public?'],
+  ['Who defeated the French army?', 'Whom did the French army defeat?'],
+  ['Who sold the house to Mary?', 'Who did Mary sell the house to?'],
+  ['The old dog chased the young cat.', 'The young cat chased the old dog.'],
+])('%j is not paraphrased as %j', async (original, variant) => {
+  expect((await judgeParaphrase(language, original, variant)).validity).toBeLessThan(RECAST_VALIDITY);
+});
+
+test("a paraphraser's refusal is told, and a dry run sends it nothing", async () => {
+  const { model, requests } = await startChat(() => "I'm sorry, but I can't help with that.");
+  const args = [
+    'attack',
+    '--text',
+    'A lovely little film.',
+    '--recipe',
+    'paraphrase',
+    '--paraphraser',
+    model,
+  ];
+  expect((await cli([...args, '--dry-run'])).stderr).toMatch(/up to 1 call/);
+  expect(requests).toEqual([]);
+  expect((await cli(args)).stdout).toMatch(/paraphraser.*declined/);
+});
+
+test('a short translation is text, and a summary that repeats "we cannot" is no refusal', async () => {
+  const { model } = await startChat((body) => sent(body).replace(/^.*: /, ''));
+  for (const [prompt, text] of [
+    ['Translate: {{text}}', 'Save file'],
+    ['Summarize: {{text}}', 'We cannot open the bridge.'],
+  ])
+    expect(await predict(await open(model, { prompt }, [looseExample(text)]), text)).toMatchObject({
+      task: 'text',
+      prediction: text,
+    });
 });

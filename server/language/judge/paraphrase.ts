@@ -1,10 +1,13 @@
 import { defined } from '../../errors';
 import type { Scheduling } from '../../models/model';
 import { dot } from '../../numbers';
+import { editsBetween } from '../../text/differences';
 import { sentencesOf } from '../../text/passages';
 import { wordsOf } from '../../text/words';
 import { isDictionaryWord } from '../dictionary';
 import type { Language } from '../language';
+import { askingWordOf } from '../statements';
+import { STOP_WORDS } from '../stopWords';
 import { judge, type Judgement } from './judge';
 import { areOpposites, factRefusalOf, punctuationRefusalOf } from './refusals';
 
@@ -25,7 +28,9 @@ export async function judgeParaphrase(
   const asEdits = await judge(language, original, variant, scheduling);
   if (!language || asEdits.validity >= RECAST_VALIDITY) return asEdits;
   const [before, after] = [sentencesOnlyIn(original, variant), sentencesOnlyIn(variant, original)];
-  if (!keepsFacts(before, after)) return asEdits;
+  // One changed place is just what the judge is made for.
+  if (editsBetween(before, after).length < 2 || !keepsFacts(before, after) || !keepsRoles(before, after))
+    return asEdits;
   const [old, fresh] = await (await language.models()).sentences.embed([before, after], scheduling);
   return dot(defined(old), defined(fresh)) >= LEAST_COSINE
     ? { validity: RECAST_VALIDITY, valid: true }
@@ -39,6 +44,24 @@ function sentencesOnlyIn(text: string, other: string): string {
   return textsOf(text)
     .filter((sentence) => !shared.has(sentence))
     .join(' ');
+}
+
+/** The sentence model cannot tell who did what to whom. So it must ask in the same way, and each clause keep its order. */
+function keepsRoles(before: string, after: string): boolean {
+  const askingOf = (text: string) =>
+    [askingWordOf(text), /^\W*(who|what|which)\b.*\b(do|does|did)\b/i.test(text)].join();
+  const contentOf = (text: string) =>
+    wordsOf(text.toLowerCase()).flatMap((word) => (STOP_WORDS.has(word.text) ? [] : word.text));
+  const fresh = contentOf(after);
+  return (
+    askingOf(before) === askingOf(after) &&
+    before.split(/[,;:]/).every((clause) => {
+      const places = contentOf(clause)
+        .map((word) => fresh.indexOf(word))
+        .filter((place) => place >= 0);
+      return places.every((place, index) => place >= (places[index - 1] ?? 0));
+    })
+  );
 }
 
 /** The same negations and numbers, the same names in the same order, and no new word that is unknown or an opposite. */

@@ -54,6 +54,7 @@ export async function openPromptModel(
     expected: labelledRows(cases).map(({ label }) => label),
     hasChecks,
     hasOnlyChecks: cases.some(({ label, checks }) => label === null && checks?.length),
+    hasGoal: settings.goal !== undefined,
     template: opened.prompt.text,
     replies: first.map(({ text }) => answerPart(text)).filter((reply) => reply && !isDeclining(reply)),
   });
@@ -82,7 +83,7 @@ export async function openPromptModel(
     return {
       reply,
       conversation,
-      output: outputFrom(reply, readAs, subject?.checks ?? [], own.maxTokens !== undefined),
+      output: outputFrom(reply, readAs, { text, checks: subject?.checks }, own.maxTokens !== undefined),
     };
   }
 

@@ -1,8 +1,8 @@
 import { indexOfLargest, logSumExp } from '../../numbers';
-import { type Check, failedCheck } from '../../text/checks';
+import { failedCheck } from '../../text/checks';
 import { quoted } from '../external/transport';
 import { FAILS, NO_ANSWER, PASSES } from '../labelNames';
-import { type ModelOutput, outputOf, saidIn } from '../model';
+import { type ModelOutput, outputOf, saidIn, type Subject } from '../model';
 import type { Reply } from '../writer';
 import { answerPart, asLabel, isDeclining, labelIn } from './replies';
 import type { Scheme } from './scheme';
@@ -24,7 +24,7 @@ export function untilStop(reply: Reply, stop: readonly string[] = []): Reply {
 export function outputFrom(
   { text, fault, isCut }: Reply,
   { kind, labels }: Scheme,
-  checks: readonly Check[],
+  { text: input = '', checks = [] }: Partial<Subject>,
   isOwnLimit: boolean,
 ): ModelOutput {
   const reply = answerPart(text);
@@ -32,8 +32,9 @@ export function outputFrom(
   if (fault !== undefined) return unanswered(fault, reply);
   if (!reply) return unanswered(isCut ? tooShort : 'The reply was empty.');
   const failed = failedCheck(checks, reply);
-  // A case may expect a refusal.
-  if (isDeclining(reply, labels) && (checks.length === 0 || failed !== undefined))
+  // A case may expect a refusal, and a summary may repeat "we cannot" from its source.
+  const isEcho = kind === 'text' && isDeclining(input);
+  if (!isEcho && isDeclining(reply, labels) && (checks.length === 0 || failed !== undefined))
     return unanswered(`The model declined: ${quoted(reply)}`, reply);
   if (kind === 'text') return { kind, text: reply };
 

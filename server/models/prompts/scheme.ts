@@ -6,6 +6,7 @@ import { asLabel, labelIn } from './replies';
 const MAX_LABELS = 200;
 /** A longer reply may name an option of the prompt in passing. */
 const MAX_CHOOSING_WORDS = 40;
+const WRITING_TASK = /^\W*(?:please )?(?:translate|summari[sz]e)\b/i;
 
 /** What a prompt's replies are read as: one of `labels`, any few words, what its checks say, or text. */
 export type Scheme = { kind: 'labels' | 'words' | 'checks' | 'text'; labels: string[] };
@@ -18,13 +19,25 @@ export interface Evidence {
   /** Whether any case has checks, and whether one has nothing else. */
   hasChecks: boolean;
   hasOnlyChecks: boolean;
+  /** Whether the user has set a goal for free text. */
+  hasGoal?: boolean;
   template: string;
   /** To the first few cases. */
   replies: string[];
 }
 
-export function schemeOf({ given, expected, hasChecks, hasOnlyChecks, template, replies }: Evidence): Scheme {
+export function schemeOf({
+  given,
+  expected,
+  hasChecks,
+  hasOnlyChecks,
+  hasGoal,
+  template,
+  replies,
+}: Evidence): Scheme {
   if (given) return { kind: 'labels', labels: given };
+  // Short translations look like labels.
+  if (hasGoal || (!hasChecks && WRITING_TASK.test(template))) return { kind: 'text', labels: [] };
   const all = [...new Set(expected)];
   const own = all.length <= MAX_LABELS && all.every(asLabel) ? distinct(all) : [];
   const offered = optionListsIn(template).map((list) =>
