@@ -15,6 +15,8 @@ const env = {
   DO_NOT_TRACK: 'true',
   PYTHONDONTWRITEBYTECODE: '',
   HF_HUB_DISABLE_UPDATE_CHECK: 'true',
+  // Python 3.15 refuses a huge time-out, which a mirror's settings may give.
+  HF_HUB_ETAG_TIMEOUT: '300',
 };
 
 /** Starts a server on a free port of loopback, and waits until `health` answers. */
