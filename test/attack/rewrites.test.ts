@@ -8,7 +8,7 @@ import { subject } from '../support/models';
 
 async function rewritten(text, terms) {
   const options = { read: { start: 0, end: text.length }, maxEdits: 1, seed: 0, ...terms };
-  const edits = await searchSpace(subject(text), recipeNamed('default').stages[1], options).rewrites();
+  const edits = await searchSpace(subject(text), recipeNamed('default').stages.at(-1), options).rewrites();
   return edits.map((edit) => ({ kind: edit.kind, text: variantOf(text, [edit]).text }));
 }
 
