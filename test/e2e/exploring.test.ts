@@ -107,7 +107,7 @@ test('the panel follows the cursor, can be pinned, and works by keyboard', async
     expect.stringMatching(/^NEGATIVE/),
   ]);
   expect(await panel.getByRole('list', { name: 'Flags not raised' }).innerText()).toMatch(
-    /distribution[^]*Malformed/i,
+    /Malformed\s+\d+%\s+Unnatural/,
   );
   await region('Word importance').locator('mark.for', { hasText: 'forget' }).waitFor();
 
