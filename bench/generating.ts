@@ -8,7 +8,6 @@ import type { Conversation } from '../server/models/writer';
 import { indexOfLargest, median, peak } from '../server/numbers';
 import { CheckpointStore } from '../server/runtime/checkpoint/store';
 import { InferenceProcess } from '../server/runtime/inferenceProcess';
-import { LANES } from '../server/runtime/lanes';
 import { commandFor, runParts } from './parts';
 import { torchPython } from './peer';
 import { heading, print } from './report';
@@ -16,6 +15,8 @@ import { heading, print } from './report';
 const FLAN = 'google/flan-t5-small';
 const SMOL = 'HuggingFaceTB/SmolLM2-135M-Instruct';
 const LABELS = ['negative', 'positive'];
+/** About as many as the peer runs while it chooses its batch size. */
+const WARM_UP_PROMPTS = 60;
 const WORDINGS = [
   'Is the following movie review positive or negative? Answer with one word.',
   'Classify the sentiment of this film review as positive or negative.',
@@ -55,7 +56,7 @@ function peerWeigh(model: string, conversations: Conversation[]) {
   return JSON.parse(answer) as Timed & { batchSize: number; tokens: number };
 }
 
-async function ownWeigh(model: string, conversations: Conversation[]) {
+async function ownWeigh(model: string, conversations: Conversation[], warmUps: Conversation[]) {
   const inference = new InferenceProcess(console.error, () => 60_000);
   const store = new CheckpointStore((download) => download.run(() => undefined));
   const checkpoint = await store.open({ repository: { id: model, revision: 'main' } }, model);
@@ -68,10 +69,6 @@ async function ownWeigh(model: string, conversations: Conversation[]) {
       .flat()
       .map(defined);
   const timed = async (approximate: boolean): Promise<Timed> => {
-    // Every lane loads the model, on prompts that share no instruction with those that are timed.
-    const warmUps = Array.from({ length: LANES }, (_, lane): Conversation => [
-      { role: 'system', content: `${lane}` },
-    ]);
     await weigh(warmUps, approximate);
     const start = performance.now();
     const weights = await weigh(conversations, approximate);
@@ -90,7 +87,11 @@ const part = (model: string, kind: string, promptOf: Prompt) => async (scratch: 
   const conversations = examples
     .slice(0, options.rows)
     .flatMap(({ text }) => WORDINGS.map((wording) => promptOf(wording, text)));
-  const { full, search, openSeconds, precision } = await ownWeigh(model, conversations);
+  // They share no review and no instruction with those that are timed, so none of that work is done ahead.
+  const warmUps = examples
+    .slice(-WARM_UP_PROMPTS)
+    .map(({ text }): Conversation => [{ role: 'system', content: text }]);
+  const { full, search, openSeconds, precision } = await ownWeigh(model, conversations, warmUps);
   const peer = peerWeigh(model, conversations);
 
   const count = conversations.length;
