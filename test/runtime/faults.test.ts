@@ -95,7 +95,7 @@ test('a process that keeps dying fails the request, and the next one works', asy
   expect((await predict(model, 'A lovely film.')).prediction).toBe('POSITIVE');
 });
 
-test('int8 is chosen only if it is both faithful and faster', () => {
+test('int8 is chosen only if it is faithful, and not clearly slower', () => {
   const fp32 = { logits: Float32Array.of(2, -2, 1), milliseconds: 10 };
   const choose = (logits, milliseconds) =>
     betterPrecision(fp32, { logits: Float32Array.from(logits), milliseconds });
