@@ -42,11 +42,15 @@ export function maxLevenshtein(limit: number): Constraint {
 export const oneOfEachRewrite: Constraint = {
   allowsVariant({ edits }) {
     const kinds = edits.map(({ kind }) => kind).filter((kind) => !SUBSTITUTE_KINDS.includes(kind));
-    // An added clause was fitted to the full stop before it, which the other edit would take.
-    const isCrowded = edits.some(
-      ({ start, end }, index) =>
-        start === end && edits[index - 1]?.end === start && edits[index - 1]?.kind === 'punctuation',
-    );
-    return !isCrowded && new Set(kinds).size === kinds.length;
+    return new Set(kinds).size === kinds.length;
   },
+};
+
+/** An added clause is fitted to the full stop before it, which a change of punctuation would take. */
+export const keepStopBeforeAddition: Constraint = {
+  allowsVariant: ({ edits }) =>
+    !edits.some(({ start, end }, index) => {
+      const previous = edits[index - 1];
+      return start === end && previous?.end === start && previous.kind === 'punctuation';
+    }),
 };

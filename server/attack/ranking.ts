@@ -19,13 +19,23 @@ export function mixed(stages: Flip[][], wanted: number, order: Order = byNatural
   return [...new Set([...leaders, ...all])].slice(0, wanted).sort(order);
 }
 
-/** Without those that only repeat a better one's kinds of edit in the same places, get its very output with more edits, or add the same words elsewhere. */
 function varied(flips: Flip[]): Flip[] {
-  const repeats = (flip: Flip, better: Flip) =>
-    (flip.measure !== undefined && flip.prediction === better.prediction && editsWithin(better, flip)) ||
-    ((editsWithin(flip, better) || (addedBy(flip) !== '' && addedBy(flip) === addedBy(better))) &&
-      flip.edits.every(({ kind }) => better.edits.some((edit) => edit.kind === kind)));
-  return flips.filter((flip, index) => !flips.slice(0, index).some((better) => repeats(flip, better)));
+  return flips.filter(
+    (flip, index) => !flips.slice(0, index).some((better) => repeats(flip, better) || pads(flip, better)),
+  );
+}
+
+/** It has the better one's kinds of edit, in the same places or adding the same words elsewhere. */
+function repeats(flip: Flip, better: Flip): boolean {
+  return (
+    (editsWithin(flip, better) || (addedBy(flip) !== '' && addedBy(flip) === addedBy(better))) &&
+    flip.edits.every(({ kind }) => better.edits.some((edit) => edit.kind === kind))
+  );
+}
+
+/** It gets the better one's very output, with more edits. */
+function pads(flip: Flip, better: Flip): boolean {
+  return flip.measure !== undefined && flip.prediction === better.prediction && editsWithin(better, flip);
 }
 
 function addedBy({ edits }: Flip): string {

@@ -2,7 +2,14 @@ import { badInput } from '../errors';
 import { RECAST_VALIDITY } from '../language/judge/paraphrase';
 import type { Model } from '../models/model';
 import { compoundsOf, wordsOf } from '../text/words';
-import { keepStopWords, maxLevenshtein, minWordLength, oneOfEachRewrite, proseWords } from './constraints';
+import {
+  keepStopBeforeAddition,
+  keepStopWords,
+  maxLevenshtein,
+  minWordLength,
+  oneOfEachRewrite,
+  proseWords,
+} from './constraints';
 import { disguises } from './evasions';
 import type { Recipe, Stage } from './parts';
 import { REWRITES } from './rewrites';
@@ -30,7 +37,7 @@ export const slips: Stage = {
 const substitutions: Stage = {
   split: compoundsOf,
   substitutes: true,
-  constraints: [oneOfEachRewrite],
+  constraints: [oneOfEachRewrite, keepStopBeforeAddition],
   minValidity: MIN_VALIDITY.wording,
   search: focused(rewording),
   maxEdits: 3,

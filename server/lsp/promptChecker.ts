@@ -7,7 +7,6 @@ import type { Prompt, PromptFile } from '../documents/prompts/prompt';
 import { badInput } from '../errors';
 import { hashOf } from '../installation';
 import { Priority, type Scheduling } from '../models/model';
-import { openPrompt } from '../models/prompts/address';
 import { isExternal, type ModelSource } from '../models/source';
 import { subjectKey } from '../models/storedResults';
 import { contains, type Span } from '../text/spans';
@@ -68,11 +67,12 @@ export class PromptChecker {
     if (isOtherTemplate(config, file)) return [];
     const unsaved = this.services.openText.bind(this.services);
     return promptsIn(config, file).map(({ name }) => () => {
-      const { prompts, notices, models } = readPromptFile(this.file.live.getText(), file, name);
+      const promptFile = readPromptFile(this.file.live.getText(), file, name);
+      const { prompts, notices, models } = promptFile;
       return prompts.map((prompt) => {
         const place = { file, name: prompt.name };
         const binding = bindingOfPrompt(config, place);
-        const casesFile = casesFileOf(config, binding, openPrompt(place, unsaved)) ?? file;
+        const casesFile = casesFileOf(config, binding, promptFile) ?? file;
         const cases = async () => {
           if (casesFile === file) return this.file.snapshot().examples();
           const columns = withVariables(columnsOf(binding), place, unsaved);

@@ -13,7 +13,7 @@ import { handleCases } from './cases';
 import { Checker } from './checker';
 import { codeActionsAt } from './codeActions';
 import { codeLensesOf, LENS_REACH_LINES } from './codeLenses';
-import { DataFile, type Lines } from './dataFile';
+import { DataFile, type Lines, orNothing } from './dataFile';
 import { handleFixes } from './fixes';
 import { hoverAt } from './hover';
 import { handlePanel } from './panel';
@@ -108,11 +108,7 @@ export function serve(connection: Connection): void {
   const viewOf = async <T>(uri: string, view: (checker: Checker) => T) => {
     const checker = checkers.get(uri);
     await checker?.file.whenWorthReading();
-    try {
-      return checker ? view(checker) : null;
-    } catch {
-      return null;
-    }
+    return (checker && orNothing(() => view(checker))) ?? null;
   };
   connection.onCodeLens(({ textDocument }) =>
     viewOf(textDocument.uri, (checker) => codeLensesOf(checker, services)),

@@ -42,9 +42,10 @@ export function promptsIn(config: Config | undefined, file: string): PromptPlace
 
 /** Most Jinja files are web pages or settings. The editor takes one for a prompt only if its path or its binding says so. */
 export function isOtherTemplate(config: Config | undefined, file: string): boolean {
+  if (!JINJA_NAME.test(file)) return false;
   const { files = '', cases } = bindingOf(config, file) ?? {};
   const name = path.join(path.basename(path.dirname(file)), path.basename(file));
-  return JINJA_NAME.test(file) && !/prompt/i.test(name) && !cases && !/j2|jinja/i.test(files);
+  return !/prompt/i.test(name) && !cases && !/j2|jinja/i.test(files);
 }
 
 /** promptfoo's configurations go by any name. */
@@ -81,7 +82,7 @@ export function promptFor(
 export function casesFileOf(
   config: Config | undefined,
   binding: Binding | undefined,
-  { casesFile }: OpenPrompt,
+  { casesFile }: Pick<OpenPrompt, 'casesFile'>,
 ) {
   return config && binding?.cases ? pathIn(config, binding.cases) : casesFile;
 }

@@ -75,17 +75,20 @@ function isRight({ check }: ReportRow): boolean {
   return check.verdict.correct !== false;
 }
 
+function flippingKindsOf({ flips, isDistracted }: ReportRow['check']): Set<string> {
+  return new Set([...flips.map(kindOf), ...(isDistracted ? ['distractor'] : [])]);
+}
+
 function tallyOf(rows: readonly ReportRow[]): Tally {
   const right = rows.filter(isRight);
-  const held = right.filter(({ check }) => check.flips.length === 0 && !check.isDistracted);
+  const held = right.filter(({ check }) => flippingKindsOf(check).size === 0);
   return { rows: rows.length, right: right.length, held: held.length };
 }
 
 function rowsFlippedByKind(rows: readonly ReportRow[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const { check } of rows)
-    for (const kind of new Set([...check.flips.map(kindOf), ...(check.isDistracted ? ['distractor'] : [])]))
-      counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    for (const kind of flippingKindsOf(check)) counts.set(kind, (counts.get(kind) ?? 0) + 1);
   return counts;
 }
 

@@ -74,3 +74,13 @@ test('evasion disguises a word in five ways', () => {
     ]),
   );
 });
+
+test('a clause is not added after a full stop that another edit takes away', () => {
+  const text = 'They talked about Siemens.';
+  const options = { read: { start: 0, end: text.length }, maxEdits: 3, seed: 0 };
+  const space = searchSpace(subject(text), recipeNamed('default').stages.at(-1), options);
+  const clause = { start: 26, end: 26, replacement: ' Sent from my phone.', kind: 'trailing-clause' };
+  expect(space.extend({ text, edits: [] }, [clause])).toHaveLength(1);
+  const stopless = { start: 25, end: 26, replacement: '', kind: 'punctuation' };
+  expect(space.extend({ text: text.slice(0, -1), edits: [stopless] }, [clause])).toEqual([]);
+});
