@@ -1,4 +1,3 @@
-import { SingleBar } from 'cli-progress';
 import { Corpus } from '../analyses/corpus/corpus';
 import type { Compared } from '../analyses/flags/comparisons';
 import type { DataSet } from '../documents/dataSet';
@@ -7,6 +6,7 @@ import type { ModelSource } from '../models/source';
 import { plural } from '../numbers';
 import { readReference, referenceFor, rowsOf } from '../workspace/reference';
 import type { Input } from './input';
+import { Progress } from './progress';
 import { printable, tell } from './terminal';
 
 /** Fewer are embedded before a bar could be read. */
@@ -26,11 +26,12 @@ export function corpusOf(
   dataSet: DataSet,
   { cache }: CorpusOptions,
 ): Corpus {
-  const format = `Indexing ${printable(file).replaceAll(/[{}]/g, '')} {bar} {value} of {total} rows`;
-  const bar = new SingleBar({ format, clearOnComplete: true, stopOnComplete: true });
+  let progress: Progress | undefined;
   const onProgress = (done: number, total: number) => {
-    if (done === 0 && total >= MIN_ROWS_FOR_BAR) bar.start(total, 0);
-    else bar.update(done);
+    if (done === 0 && total >= MIN_ROWS_FOR_BAR)
+      progress = new Progress(`Indexing ${printable(file)}`, total);
+    progress?.moveTo(done);
+    if (done >= total) progress?.stop();
   };
   return new Corpus(registry, rowsOf(file, dataSet), { file: cache ? file : undefined, onProgress });
 }

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import { FALSE_ALARM_RATES } from '../analyses/flags/flags';
+import { DEFAULT_MAX_SKIPPED } from '../workspace/coverage';
 
 export const FILE_HELP = 'a data file, such as CSV, JSONL, YAML, Parquet or xlsx, or a prompt file';
 
@@ -42,6 +43,18 @@ export function withColumns<Args extends unknown[], Options extends Record<strin
 
 export function seedOption() {
   return new Option('--seed <n>', 'the seed of all random choices').argParser(wholeNumberFrom(0)).default(0);
+}
+
+export function sampleOption() {
+  return new Option('--sample <n>', 'only N examples, drawn at random with each label in its share')
+    .argParser(wholeNumberFrom(1))
+    .conflicts('limit');
+}
+
+export function maxSkippedOption() {
+  return new Option('--max-skipped <share>', 'fail if more of the rows are skipped or run out of budget')
+    .argParser(shareFrom(0))
+    .default(DEFAULT_MAX_SKIPPED);
 }
 
 export function referenceOption() {

@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import picocolors from 'picocolors';
 import { isSameFile } from '../documents/file';
 import { badInput, messageOf } from '../errors';
+import { clearProgress } from './progress';
 
 export type Colours = ReturnType<typeof picocolors.createColors>;
 
@@ -21,6 +22,7 @@ export function openOutput(file: string | undefined, inputs: (string | undefined
     return {
       colours: picocolors.createColors(isatty(process.stdout.fd) && picocolors.isColorSupported),
       async write(lines) {
+        if (process.stdout.isTTY && lines.length > 0) clearProgress();
         if (!process.stdout.write(joined(lines))) await once(process.stdout, 'drain');
       },
       close: () => undefined,

@@ -1,11 +1,11 @@
 import type { Command } from '@commander-js/extra-typings';
-import { SingleBar } from 'cli-progress';
 import { budgetOf, type PromptStudy, type StudyOptions } from '../analyses/prompts/study';
 import type { Example } from '../documents/dataSet';
 import type { ModelSource } from '../models/source';
 import type { Examiner } from '../workspace/examiner';
 import { withModelFlags } from './modelChoice';
 import { readingCommand, seedOption, wholeNumberFrom } from './options';
+import { Progress } from './progress';
 import { studyOverview } from './promptReports';
 import type { Overview } from './reports';
 import { runOnModel } from './run';
@@ -46,20 +46,17 @@ export function studying(
   return {
     queries: budgetOf({ isRandom: source.kind === 'chat' }, budget),
     async overview(examples: Example[]) {
-      const bar = new SingleBar({
-        format: 'Varying the prompt {bar} {value} of {total}',
-        clearOnComplete: true,
-      });
+      let progress: Progress | undefined;
       const onProgress = ({ variations, planned }: PromptStudy) => {
-        if (variations.length === 0) bar.start(planned, 0);
-        bar.setTotal(planned);
-        bar.update(variations.length);
+        progress ??= new Progress('Varying the prompt', planned);
+        progress.total = planned;
+        progress.moveTo(variations.length);
       };
       const language = rewordings ? examiner.options.language : undefined;
       try {
         return show(await examiner.studyPrompt({ budget, seed, signal, language, onProgress }, examples));
       } finally {
-        bar.stop();
+        progress?.stop();
       }
     },
   };

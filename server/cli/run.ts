@@ -24,6 +24,7 @@ import { comparedFor, type CorpusOptions } from './corpora';
 import { type Input, type InputOptions, readInput } from './input';
 import { chooseModel, type ModelFlags } from './modelChoice';
 import { Printer, type PrintOptions } from './printer';
+import { stopAllProgress } from './progress';
 import { tellOfPrompt } from './promptReports';
 import type { Overview, Report } from './reports';
 import { downloadWithBar, printable, tell } from './terminal';
@@ -167,6 +168,7 @@ export async function withModels(
   try {
     await work(registry, new Language(registry, tell));
   } finally {
+    stopAllProgress();
     registry.close();
   }
 }

@@ -1,6 +1,6 @@
-import { SingleBar } from 'cli-progress';
 import prettyBytes from 'pretty-bytes';
 import type { DownloadHandler } from '../runtime/hub/download';
+import { clearProgress, Progress } from './progress';
 
 export const ExitStatus = { done: 0, notPassed: 1, badInput: 2, failure: 3, interrupted: 130 } as const;
 
@@ -17,24 +17,18 @@ export function printable(text: string): string {
 
 /** Messages go to standard error, which leaves standard output to results. */
 export function tell(message: string): void {
+  clearProgress();
   process.stderr.write(`${printable(message)}\n`);
 }
 
 export function downloadWithBar(signal: AbortSignal): DownloadHandler {
   return async (download) => {
     tell(`Downloading ${download.model} (${prettyBytes(download.bytes)})`);
-    const bar = new SingleBar({
-      format: '{bar} {percentage}% | {done} | {eta_formatted} left',
-      noTTYOutput: true,
-      notTTYSchedule: 10_000,
-    });
-    bar.start(download.bytes, 0, { done: prettyBytes(0) });
+    const progress = new Progress('Downloading', download.bytes, prettyBytes);
     try {
-      await download.run((bytes) => {
-        bar.update(bytes, { done: prettyBytes(bytes) });
-      }, signal);
+      await download.run(progress.moveTo.bind(progress), signal);
     } finally {
-      bar.stop();
+      progress.stop();
     }
   };
 }
