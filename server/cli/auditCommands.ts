@@ -13,8 +13,9 @@ import { corpusOf } from './corpora';
 import { type Input, inputFrom, readInput } from './input';
 import { chooseModel, withModelFlags } from './modelChoice';
 import { FILE_HELP, printingCommand, seedOption, wholeNumberFrom, withColumns } from './options';
-import { firstExamples, printOverview } from './printer';
+import { printOverview } from './printer';
 import { AT_ONCE, runOnModel, withModels } from './run';
+import { firstExamples } from './selection';
 
 export function addAuditCommands(program: Command, signal: AbortSignal): void {
   const fileCommand = (name: string, description: string) =>
@@ -68,7 +69,7 @@ export function addAuditCommands(program: Command, signal: AbortSignal): void {
       )
       .addOption(seedOption()),
   ).action((file, options) =>
-    runOnModel(file, options, signal, (examiner, { input, registry }) => {
+    runOnModel(file, { ...options, needsAllRows: true }, signal, (examiner, { input, registry }) => {
       const examples = input.dataSet.examples.slice(0, options.limit);
       const corpus = corpusOfPart(registry, file, input.dataSet, examples, options);
       if (labelCountOf(corpus) === 0 && examples.every((example) => examiner.expected(example) === undefined))

@@ -57,3 +57,9 @@ export async function comparedFor(
     falseAlarmRate: options.falseAlarmRate ?? config?.falseAlarmRate,
   };
 }
+
+/** A row's flags depend on all the rows that it is compared with. */
+export function dependenciesOf({ own, reference }: Compared): Record<string, unknown> {
+  const rowsIn = (corpus?: Corpus) => corpus?.rows.examples.map(({ text, label }) => [text, label]);
+  return { 'the input': rowsIn(own), 'the reference': rowsIn(reference) };
+}

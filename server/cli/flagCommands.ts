@@ -5,21 +5,26 @@ import { DEFAULT_NEGATIVES, hardNegatives, hardNegativesOfLabel } from '../analy
 import { badInput } from '../errors';
 import type { ModelRegistry } from '../models/registry';
 import { examinerOptionsOf } from '../workspace/config';
+import { CONFIG_NAME } from '../workspace/fileNames';
 import { referenceFor } from '../workspace/reference';
-import { comparedFor } from './corpora';
+import { comparedFor, dependenciesOf } from './corpora';
 import { flagReport, negativeLines, negativesReport } from './flagReports';
 import { readInput } from './input';
+import type { Job } from './job';
 import { chooseModel, withModelFlags } from './modelChoice';
 import {
   commaList,
+  csvOption,
   falseAlarmOption,
+  longRunOptions,
   readingCommand,
   referenceOption,
   seedOption,
   wholeNumberFrom,
 } from './options';
 import { printOverview } from './printer';
-import { type Job, printResults, runOnModel, tellOfDemonstration, withModels } from './run';
+import { printResults } from './results';
+import { identityOf, runOnModel, tellOfDemonstration, withModels } from './run';
 
 const FLAG_HELP = `
 Flags:
@@ -33,7 +38,8 @@ Flags:
 
 export function addFlagCommands(program: Command, signal: AbortSignal): void {
   withModelFlags(
-    readingCommand(program, 'flag', 'find rows that do not belong, or look tampered with')
+    longRunOptions(readingCommand(program, 'flag', 'find rows that do not belong, or look tampered with'))
+      .addOption(csvOption())
       .option('--only <flags>', 'just these flags, with commas between', commaList)
       .addOption(referenceOption())
       .addOption(falseAlarmOption())
@@ -65,17 +71,16 @@ export function addFlagCommands(program: Command, signal: AbortSignal): void {
       const work = async (registry: ModelRegistry) => {
         const compared = await comparedFor(registry, input, options, source);
         if (asksModel && isDemonstration) tellOfDemonstration(source);
-        const flagger = new Flagger(registry, {
-          ...{ ...examinerOptionsOf(input.config, input.binding), ...compared, cache: options.cache },
-          model: asksModel ? await registry.open(source, input.dataSet.examples) : undefined,
-        });
-        await printResults(
-          input,
-          { ...options, reference },
-          signal,
-          flagging(flagger, only),
-          asksModel ? source : undefined,
-        );
+        const bound = examinerOptionsOf(input.config, input.binding);
+        const model = asksModel ? await registry.open(source, input.dataSet.examples) : undefined;
+        const flagger = new Flagger(registry, { ...bound, ...compared, cache: options.cache, model });
+        const dependsOn = {
+          'the model': model && identityOf(source, model),
+          [CONFIG_NAME]: bound,
+          ...dependenciesOf(compared),
+        };
+        const job = { ...flagging(flagger, only), dependsOn };
+        await printResults(input, { ...options, reference }, signal, job, model && source);
       };
       await withModels(signal, work, { approve: () => options.approve === true });
     });

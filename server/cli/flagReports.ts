@@ -1,10 +1,12 @@
 import type { Neighbour } from '../analyses/corpus/neighbours';
-import { FLAGS, type Flags, raisedIn } from '../analyses/flags/flags';
+import { type FlagName, FLAGS, type Flags, raisedIn } from '../analyses/flags/flags';
 import { defined } from '../errors';
 import { percent, plural } from '../numbers';
 import { contains } from '../text/spans';
 import type { Colours } from './output';
 import { excerpt, heading, type Report } from './reports';
+import { counting } from './summaries';
+import { flagTable } from './tables';
 import { printable } from './terminal';
 
 const NAME_WIDTH = Math.max(...FLAGS.map(({ length }) => length));
@@ -29,26 +31,42 @@ export const flagReport: Report<{ flags: Flags }> = {
       }),
     ];
   },
-  summary(results) {
-    const checked = FLAGS.flatMap((name) => {
-      const all = results.flatMap(({ flags }) => flags[name] ?? []);
-      const lacking = all.filter(({ score }) => score === null);
-      const count = all.filter(({ flagged }) => flagged).length;
-      return all.length > 0 ? { name, count, lacking, isScored: lacking.length < all.length } : [];
-    });
-    const flagged = results.filter(({ flags }) => raisedIn(flags).length > 0).length;
-    const counts = checked
-      .filter(({ isScored }) => isScored)
-      .map(({ name, count }) => `${count.toLocaleString('en')} ${name}`);
-    const gaps = checked
-      .filter(({ lacking }) => lacking.length > 0 && results.length > 1)
-      .map(({ name, lacking, isScored }) => {
-        const which = isScored ? `${plural(lacking.length, 'row')}. The first` : 'any row';
-        return `No ${name} score for ${which}: ${printable(defined(lacking[0]?.reason))}`;
-      });
-    const total = `Flagged ${flagged.toLocaleString('en')} of ${plural(results.length, 'row')}`;
-    return [`${total}${counts.length > 0 ? `: ${counts.join(', ')}` : ''}.`, ...gaps].join('\n');
+  newSummary() {
+    const checked = new Map<
+      FlagName,
+      { scored: number; flagged: number; lacking: number; reason?: string }
+    >();
+    let [rows, flaggedRows] = [0, 0];
+    return {
+      add({ flags }) {
+        rows++;
+        if (raisedIn(flags).length > 0) flaggedRows++;
+        for (const name of FLAGS) {
+          const flag = flags[name];
+          if (!flag) continue;
+          const tally = checked.get(name) ?? { scored: 0, flagged: 0, lacking: 0 };
+          checked.set(name, tally);
+          tally[flag.score === null ? 'lacking' : 'scored']++;
+          if (flag.score === null) tally.reason ??= flag.reason;
+          if (flag.flagged) tally.flagged++;
+        }
+      },
+      text() {
+        const counts = [...checked]
+          .filter(([, { scored }]) => scored > 0)
+          .map(([name, { flagged }]) => `${flagged.toLocaleString('en')} ${name}`);
+        const gaps = [...checked]
+          .filter(([, { lacking }]) => lacking > 0 && rows > 1)
+          .map(([name, { lacking, scored, reason }]) => {
+            const which = scored > 0 ? `${plural(lacking, 'row')}. The first` : 'any row';
+            return `No ${name} score for ${which}: ${printable(defined(reason))}`;
+          });
+        const total = `Flagged ${flaggedRows.toLocaleString('en')} of ${plural(rows, 'row')}`;
+        return [`${total}${counts.length > 0 ? `: ${counts.join(', ')}` : ''}.`, ...gaps].join('\n');
+      },
+    };
   },
+  table: flagTable,
 };
 
 export const negativesReport: Report<{ negatives: Neighbour[] }> = {
@@ -56,7 +74,7 @@ export const negativesReport: Report<{ negatives: Neighbour[] }> = {
     heading(page, label === null ? '' : `[${excerpt(label)}]`, excerpt(text)),
     ...negatives.flatMap((negative) => negativeLines(negative, page.colours)).map((line) => `  ${line}`),
   ],
-  summary: (results) => `${plural(results.length, 'row')}.`,
+  newSummary: counting('row'),
 };
 
 export function negativeLines(

@@ -4,6 +4,7 @@ import type { ColumnChoice } from '../documents/columns';
 import { type DataSet, looseExample } from '../documents/dataSet';
 import { readDataSet } from '../documents/file';
 import { isPromptFile, splitAddress } from '../documents/prompts/promptFile';
+import type { Strata } from '../documents/sample';
 import { badInput } from '../errors';
 import { locatePrompt, openPrompt, type PromptAddress } from '../models/prompts/address';
 import { bindingOf, columnsOf, type Config, findConfig } from '../workspace/config';
@@ -39,9 +40,16 @@ export interface Origin {
   prompt?: PromptAddress;
 }
 
-export interface Input extends Origin {
+/** A file, or the stretch of one that is in memory. */
+export interface Part {
   dataSet: DataSet;
   document: TextDocument;
+  firstLine?: number;
+}
+
+export interface Input extends Origin, Part {
+  /** Present for a file that is too large to hold. `dataSet` is then a sample of it, with no source. */
+  stream?: { strata: Strata; parts(): AsyncIterable<Part> };
 }
 
 export function originOf(given: string | undefined, options: InputOptions): Origin {

@@ -5,7 +5,8 @@ import { examinerOptionsOf } from '../workspace/config';
 import { readPairs } from './input';
 import { printingCommand, vectorsOption } from './options';
 import { judgeReport, similarityReport } from './reports';
-import { printResults, withModels } from './run';
+import { printResults } from './results';
+import { withModels } from './run';
 
 const PAIRS_AT_ONCE = 32;
 

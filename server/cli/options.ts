@@ -1,8 +1,26 @@
-import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import path from 'node:path';
+import {
+  type Command,
+  type CommandUnknownOpts,
+  InvalidArgumentError,
+  Option,
+} from '@commander-js/extra-typings';
 import { FALSE_ALARM_RATES } from '../analyses/flags/flags';
+import { badInput } from '../errors';
 import { DEFAULT_MAX_SKIPPED } from '../workspace/coverage';
 
 export const FILE_HELP = 'a data file, such as CSV, JSONL, YAML, Parquet or xlsx, or a prompt file';
+
+/** The option, or the command, that writes a file with each extension. */
+const FORMATS: Record<string, string> = {
+  '.jsonl': 'json',
+  '.ndjson': 'json',
+  '.json': 'json',
+  '.csv': 'csv',
+  '.sarif': 'sarif',
+  '.xml': 'junit',
+  '.html': 'report',
+};
 
 /** A command that prints a result for each row. */
 export function printingCommand(parent: Command, name: string, description: string) {
@@ -12,7 +30,40 @@ export function printingCommand(parent: Command, name: string, description: stri
     .option('--limit <n>', 'only the first N examples', wholeNumberFrom(1))
     .option('--out <file>', 'write the results there')
     .option('--no-cache', 'ignore stored results')
-    .option('--json', 'print one JSON object a line');
+    .option('--json', 'print one JSON object a line')
+    .hook('preAction', followExtension);
+}
+
+/** `--out flips.csv` means `--csv flips.csv`, and so on. Plain text under such a name would fool its reader. */
+function followExtension(command: CommandUnknownOpts): void {
+  const { out, json } = command.opts();
+  if (typeof out !== 'string' || json) return;
+  const extension = path.extname(out).toLowerCase();
+  const format = FORMATS[extension];
+  if (format === 'json') command.setOptionValue('json', true);
+  if (format === undefined || format === 'json' || format === command.name()) return;
+  if (!command.options.some((option) => option.name() === format) || command.getOptionValue(format)) {
+    throw badInput(
+      `${command.name()} cannot write its text as ${extension}. Give --out a .txt or a .jsonl file.`,
+    );
+  }
+  command.setOptionValue(format, out).setOptionValue('out', undefined);
+}
+
+/** For a command that may take hours. */
+export function longRunOptions<Args extends unknown[], Options extends Record<string, unknown>>(
+  command: Command<Args, Options>,
+) {
+  return command
+    .addOption(sampleOption())
+    .option('--resume', 'go on with the run that was writing to --out')
+    .hook('preAction', (own) => {
+      own.setOptionValue('command', own.name());
+    });
+}
+
+export function csvOption() {
+  return new Option('--csv <file>', 'write the results as a table for a spreadsheet');
 }
 
 /** A command on the rows of a file, or on one text. */

@@ -1,23 +1,26 @@
 import { once } from 'node:events';
-import { appendFile, closeSync, openSync } from 'node:fs';
+import { appendFileSync, closeSync, openSync, truncateSync } from 'node:fs';
 import { isatty } from 'node:tty';
-import { promisify } from 'node:util';
 import picocolors from 'picocolors';
 import { isSameFile } from '../documents/file';
-import { badInput, messageOf } from '../errors';
+import { badInput, FlipwordError, messageOf } from '../errors';
 import { clearProgress } from './progress';
 
 export type Colours = ReturnType<typeof picocolors.createColors>;
 
 export interface Output {
   colours: Colours;
-  /** Waits for a slow reader, so that lines do not pile up in memory. */
-  write(lines: string[]): Promise<void>;
+  /** Lines, or a text as it is. It waits for a slow reader, so that nothing piles up in memory. */
+  write(lines: string[] | string): Promise<void>;
   close(): void;
 }
 
-/** Standard output, or `file`, which may not be one of `inputs`. */
-export function openOutput(file: string | undefined, inputs: (string | undefined)[]): Output {
+/** Standard output, or `file`, which may not be one of `inputs`. It is emptied, but for `keptBytes`. */
+export function openOutput(
+  file: string | undefined,
+  inputs: (string | undefined)[],
+  { flag = '--out', keptBytes = 0 } = {},
+): Output {
   if (file === undefined) {
     return {
       colours: picocolors.createColors(isatty(process.stdout.fd) && picocolors.isColorSupported),
@@ -31,19 +34,42 @@ export function openOutput(file: string | undefined, inputs: (string | undefined
   let descriptor: number;
   try {
     if (inputs.some((input) => input && isSameFile(input, file))) throw new Error('this command reads it');
-    descriptor = openSync(file, 'w');
+    if (keptBytes > 0) truncateSync(file, keptBytes);
+    descriptor = openSync(file, keptBytes > 0 ? 'a' : 'w');
   } catch (error) {
-    throw badInput(`${file} cannot be written (${messageOf(error)}). Give --out another path.`);
+    throw isDiskFull(error)
+      ? unwritten(file, error)
+      : badInput(`${file} cannot be written (${messageOf(error)}). Give ${flag} another path.`);
   }
   return {
     colours: picocolors.createColors(false),
-    write: (lines) => promisify(appendFile)(descriptor, joined(lines)),
+    write(lines) {
+      try {
+        // At once, so that a result that was shown as done outlives the process.
+        appendFileSync(descriptor, joined(lines));
+        return Promise.resolve();
+      } catch (error) {
+        return Promise.reject(unwritten(file, error));
+      }
+    },
     close: () => {
       closeSync(descriptor);
     },
   };
 }
 
-function joined(lines: string[]): string {
+function isDiskFull(error: unknown): boolean {
+  return ['ENOSPC', 'EDQUOT', 'EFBIG'].includes((error as NodeJS.ErrnoException).code ?? '');
+}
+
+function unwritten(file: string, cause: unknown): FlipwordError {
+  const advice = isDiskFull(cause) ? ' Make room on its disk.' : '';
+  return new FlipwordError('environment', `${file} cannot be written (${messageOf(cause)}).${advice}`, {
+    cause,
+  });
+}
+
+function joined(lines: string[] | string): string {
+  if (typeof lines === 'string') return lines;
   return lines.length > 0 ? `${lines.join('\n')}\n` : '';
 }

@@ -1,78 +1,100 @@
-import type { TextDocument } from 'vscode-languageserver-textdocument';
+import path from 'node:path';
 import type { DataSet, Example } from '../documents/dataSet';
-import { defined } from '../errors';
+import { badInput } from '../errors';
+import { partnerOf } from '../models/model';
 import type { Span } from '../text/spans';
 import { examinerOptionsOf } from '../workspace/config';
 import { describeUnread } from '../workspace/findings';
 import { referenceFor } from '../workspace/reference';
+import { csvHeader, csvLines } from './formats/csv';
 import type { Input, Origin } from './input';
 import { openOutput, type Output } from './output';
 import type { Overview, Report } from './reports';
-import { ExitStatus, printable, tell } from './terminal';
+import { lineOf, placeOf, type Row, type SelectionOptions } from './selection';
+import { printable, tell } from './terminal';
 
-export interface PrintOptions {
-  limit?: number;
+const DOCUMENTS = ['csv', 'sarif', 'junit'] as const;
+
+export interface PrintOptions extends SelectionOptions, Partial<Record<(typeof DOCUMENTS)[number], string>> {
   out?: string;
   json?: boolean;
   vectors?: string;
   reference?: string;
+  baseline?: string;
+  resume?: boolean;
+  /** The command's name, if it can be resumed. */
+  command?: string;
 }
 
-/** A file, or the stretch of one that is in memory. */
-export interface Part {
-  dataSet: DataSet;
-  document: TextDocument;
-  firstLine?: number;
+/** What a JSON line says of its row. */
+export function factsOf({ row, text, fields, values, label, checks }: Partial<Example>) {
+  return { row, text, fields, values, label, checks };
 }
 
-/** Writes a command's results, as JSON lines or for reading. */
+/** Writes a command's results: as JSON lines or for reading, and as CSV. */
 export class Printer<Result extends object> {
-  readonly output: Output;
-  private room: number;
+  /** The files that nothing else may be written to. */
+  readonly reserved: (string | undefined)[];
+  readonly documents: Partial<Record<(typeof DOCUMENTS)[number], Output>> = {};
+  private readonly output: Output;
 
   constructor(
     private readonly origin: Origin,
     private readonly options: PrintOptions,
-    private readonly report?: Pick<Report<Result>, 'lines'>,
+    private readonly report?: Omit<Report<Result>, 'newSummary'>,
     private readonly model?: { name: string; files: string[] },
+    keptBytes?: number,
   ) {
     const { file, config } = origin;
-    const inputs = [
+    this.reserved = [
       file,
       referenceFor(origin, undefined, options.reference)?.file,
       config?.file,
       options.vectors,
+      options.baseline,
       examinerOptionsOf(config, undefined).vectors,
+      ...(model?.files ?? []),
     ];
-    this.output = openOutput(options.out, [...inputs, ...(model?.files ?? [])]);
-    this.room = options.limit ?? Infinity;
+    const written = [...DOCUMENTS, 'out', 'baseline'] as const;
+    const paths = written.map((name) => options[name] && path.resolve(options[name]));
+    const repeat = paths.findIndex((each, index) => each && paths.indexOf(each) < index);
+    if (repeat >= 0) {
+      const flags = [paths.indexOf(paths[repeat]), repeat].map((index) => `--${written[index] ?? ''}`);
+      throw badInput(`${flags.join(' and ')} name the same file. Give each its own.`);
+    }
+    for (const name of DOCUMENTS.filter((each) => options[each] !== undefined))
+      this.documents[name] = openOutput(options[name], this.reserved, { flag: `--${name}` });
+    this.output = openOutput(options.out, this.reserved, { keptBytes });
   }
 
-  get isFull(): boolean {
-    return this.room === 0;
+  async begin({ pair }: DataSet): Promise<void> {
+    const own = ['row', 'line', 'text', ...(pair ? ['pairedWith'] : []), 'label'];
+    await this.documents.csv?.write(csvHeader([...own, ...(this.report?.table?.columns ?? [])]));
   }
 
-  /** The examples that --limit leaves room for. */
-  take(part: Part): Example[] {
-    const examples = firstExamples(this.origin, part, this.room);
-    this.room -= examples.length;
-    return examples;
+  /** `isWritten`: the main output has it from an earlier run. */
+  async print(row: Row, result: Result, isWritten = false): Promise<void> {
+    const { example, part } = row;
+    if (!isWritten) await this.output.write(this.linesOf(row, result));
+    if (!this.documents.csv) return;
+    const partner = partnerOf(example)?.text ?? [];
+    const own = [example.row, lineOf(part, example.span), example.text, partner, example.label].flat();
+    const rows = this.report?.table?.rowsOf(result, example) ?? [];
+    await this.documents.csv.write(csvLines(rows.map((cells) => [...own, ...cells])));
   }
 
-  linesOf(part: Part, example: Example, result: Result): string[] {
-    const { row, text, fields, values, label, checks, entities, span } = example;
-    const model = this.model?.name;
-    const { unread } = result as { unread?: Span };
-    if (unread && model)
-      tell([placeOf(this.origin, part, span), describeUnread(unread, model)].filter(Boolean).join(': '));
-    if (this.options.json)
-      return [JSON.stringify({ row, text, fields, values, label, checks, entities, ...result, model })];
-    const page = {
-      colours: this.output.colours,
-      place: placeOf(this.origin, part, span),
-      file: this.origin.file,
-    };
-    return defined(this.report).lines(result, example, page);
+  /** The same for many rows, in one write. */
+  async printAll(rows: Row[], result: Result): Promise<void> {
+    await this.output.write(rows.flatMap((row) => this.linesOf(row, result)));
+  }
+
+  jsonOf(example: Example, result: Result): string {
+    return JSON.stringify({
+      ...factsOf(example),
+      entities: example.entities,
+      ...result,
+      model: this.model?.name,
+    });
   }
 
   async writeOverview(dataSet: DataSet, { records, lines, summary }: Overview): Promise<void> {
@@ -87,7 +109,7 @@ export class Printer<Result extends object> {
   async summarise(
     { textColumn = '', labelColumn, fields, pair, examples }: DataSet,
     summary: string,
-    followsLines = true,
+    followsLines = !this.isQuiet,
   ): Promise<void> {
     if (this.options.json) return;
     const quoted = (columns: string | string[]) => `"${[columns].flat().join('", "')}"`;
@@ -108,19 +130,35 @@ export class Printer<Result extends object> {
       ...(facts.length > 0 ? [printable(facts.join(' '))] : []),
     ]);
   }
-}
 
-/** The first `limit` examples. The broken rows among them are reported. */
-export function firstExamples(origin: Origin, part: Part, limit = Infinity): Example[] {
-  const examples = part.dataSet.examples.slice(0, limit);
-  const lastRow = examples.length === limit ? (examples.at(-1)?.row ?? 0) : Infinity;
-  for (const { span, message } of part.dataSet.brokenRows.filter(({ row }) => row < lastRow)) {
-    tell(`${placeOf(origin, part, span)}: ${message}`);
-    process.exitCode = ExitStatus.badInput;
+  /** What the user must see, wherever the results go. */
+  async announce(lines: string[]): Promise<void> {
+    const { json, out } = this.options;
+    if (!json) await this.output.write(lines.map(printable));
+    if (json === true || out !== undefined) lines.forEach(tell);
   }
-  const { notices = part.dataSet.promptFile?.notices ?? [] } = part.dataSet;
-  for (const { span, message } of notices) tell(`${placeOf(origin, part, span)}: ${message}`);
-  return examples;
+
+  close(): void {
+    for (const output of [this.output, ...Object.values(this.documents)]) output.close();
+  }
+
+  /** The CSV has every row, so the terminal needs only the summary. */
+  private get isQuiet(): boolean {
+    return this.options.csv !== undefined && this.options.out === undefined;
+  }
+
+  private linesOf({ example, part }: Row, result: Result): string[] {
+    if (!this.report) return [];
+    const { file } = this.origin;
+    const place = () => placeOf(this.origin, part, example.span);
+    const { unread } = result as { unread?: Span };
+    if (unread && this.model)
+      tell([place(), describeUnread(unread, this.model.name)].filter(Boolean).join(': '));
+    if (this.options.json) return [this.jsonOf(example, result)];
+    return this.isQuiet
+      ? []
+      : this.report.lines(result, example, { colours: this.output.colours, place: place(), file });
+  }
 }
 
 export async function printOverview(input: Input, options: PrintOptions, overview: Overview): Promise<void> {
@@ -128,10 +166,6 @@ export async function printOverview(input: Input, options: PrintOptions, overvie
   try {
     await printer.writeOverview(input.dataSet, overview);
   } finally {
-    printer.output.close();
+    printer.close();
   }
-}
-
-function placeOf({ file }: Origin, { document, firstLine = 0 }: Part, { start }: Span): string {
-  return file === undefined ? '' : `${file}:${firstLine + document.positionAt(start).line + 1}`;
 }

@@ -9,12 +9,15 @@ import { badInput } from '../errors';
 import { answerNamed } from '../models/decision';
 import { addAuditCommands } from './auditCommands';
 import { addCheckCommand } from './checkCommand';
+import { dependenciesOf } from './corpora';
 import { addFlagCommands } from './flagCommands';
 import { addLanguageCommands } from './languageCommands';
 import { withModelFlags } from './modelChoice';
 import {
   commaList,
+  csvOption,
   falseAlarmOption,
+  longRunOptions,
   readingCommand,
   referenceOption,
   seedOption,
@@ -40,7 +43,11 @@ export function createProgram(signal: AbortSignal) {
     );
 
   const modelCommand = (name: string, description: string) =>
-    withModelFlags(readingCommand(program, name, description).addOption(seedOption()));
+    withModelFlags(
+      longRunOptions(readingCommand(program, name, description))
+        .addOption(csvOption())
+        .addOption(seedOption()),
+    );
 
   modelCommand('attack', 'find edits that flip the answer')
     .addOption(
@@ -70,43 +77,51 @@ export function createProgram(signal: AbortSignal) {
       `\nRecipes:\n${RECIPES.map(({ name, summary }) => `  ${name.padEnd(13)}${summary}`).join('\n')}\n\nKinds of edit: ${KINDS.join(', ')}`,
     )
     .action((file, options) =>
-      runOnModel(file, options, signal, async (bare, { compared, registry }) => {
-        if (!options.evade && (options.reference ?? options.falseAlarmRate) !== undefined)
-          throw badInput('--reference and --false-alarm-rate are for the flags. Add --evade.');
-        let examiner = bare;
-        if (options.evade && !options.dryRun) {
-          const rows = await compared();
-          const shortage = shortageIn(rows.reference ?? rows.own, rows.falseAlarmRate);
-          if (shortage) tell(`The ood flag is left out. ${shortage}`);
-          examiner = bare.guarded({
-            registry,
-            ...rows,
-            only: TEXT_FLAGS.filter((name) => name !== 'ood' || !shortage),
-          });
-        }
-        const { recipe, maxEdits, budget, variants, without = [], seed } = options;
-        // A mistyped target or kind is refused before --out is emptied.
-        const target =
-          options.target === undefined || options.dryRun
-            ? undefined
-            : answerNamed(examiner.model, options.target);
-        checkKinds(without);
-        return {
-          report: attackReport,
-          concurrency: AT_ONCE.searching,
-          examine: (example, scheduling) =>
-            examiner.attack(example, {
-              recipe,
-              maxEdits,
-              budget,
-              target,
-              variants,
-              without,
-              seed,
-              ...scheduling,
-            }),
-        };
-      }),
+      runOnModel(
+        file,
+        { ...options, needsAllRows: options.evade },
+        signal,
+        async (bare, { compared, registry }) => {
+          if (!options.evade && (options.reference ?? options.falseAlarmRate) !== undefined)
+            throw badInput('--reference and --false-alarm-rate are for the flags. Add --evade.');
+          let examiner = bare;
+          let dependsOn;
+          if (options.evade && !options.dryRun) {
+            const rows = await compared();
+            dependsOn = dependenciesOf(rows);
+            const shortage = shortageIn(rows.reference ?? rows.own, rows.falseAlarmRate);
+            if (shortage) tell(`The ood flag is left out. ${shortage}`);
+            examiner = bare.guarded({
+              registry,
+              ...rows,
+              only: TEXT_FLAGS.filter((name) => name !== 'ood' || !shortage),
+            });
+          }
+          const { recipe, maxEdits, budget, variants, without = [], seed } = options;
+          // A mistyped target or kind is refused before --out is emptied.
+          const target =
+            options.target === undefined || options.dryRun
+              ? undefined
+              : answerNamed(examiner.model, options.target);
+          checkKinds(without);
+          return {
+            report: attackReport,
+            dependsOn,
+            concurrency: AT_ONCE.searching,
+            examine: (example, scheduling) =>
+              examiner.attack(example, {
+                recipe,
+                maxEdits,
+                budget,
+                target,
+                variants,
+                without,
+                seed,
+                ...scheduling,
+              }),
+          };
+        },
+      ),
     );
 
   addPromptCommand(program, signal);
@@ -116,7 +131,7 @@ export function createProgram(signal: AbortSignal) {
 
   modelCommand('typos', 'measure how often a slip in each word flips the answer')
     .option(
-      '--sample <n>',
+      '--slips <n>',
       `about how many slips to try in one example (default: ${DEFAULT_SLIP_SAMPLE}, or fewer for a slow task)`,
       wholeNumberFrom(1),
     )
@@ -126,7 +141,7 @@ export function createProgram(signal: AbortSignal) {
         report: typosReport,
         concurrency: AT_ONCE.sampling,
         async examine(example, scheduling) {
-          const sample = options.all ? Infinity : options.sample;
+          const sample = options.all ? Infinity : options.slips;
           const result = await examiner.typos(example, { sample, seed: options.seed, ...scheduling });
           // The slips themselves would be nine tenths of the output.
           return { ...result, slips: undefined };

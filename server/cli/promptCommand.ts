@@ -21,7 +21,7 @@ export function addPromptCommand(program: Command, signal: AbortSignal): void {
       .option('--no-rewordings', 'try typos and formats alone, which need no helper model')
       .addOption(seedOption()),
   ).action((file, options) =>
-    runOnModel(file, { ...options, isStrict: true }, signal, (examiner, { source }) => ({
+    runOnModel(file, { ...options, isStrict: true, needsAllRows: true }, signal, (examiner, { source }) => ({
       concurrency: 1,
       examine: () => Promise.resolve({}),
       closing: studying(examiner, source, { ...options, signal }, (study) =>

@@ -25,7 +25,7 @@ import { rangeOf } from '../workspace/findings';
 import { promptFindingsOf } from '../workspace/promptFindings';
 import type { Input } from './input';
 import type { Colours } from './output';
-import { findingLine, type Overview } from './reports';
+import { type Overview } from './reports';
 import { printable, tell } from './terminal';
 
 const SHOWN_VARIATIONS = 8;
@@ -93,23 +93,15 @@ export function studyOverview({ prompted }: Model, study: PromptStudy): Overview
 }
 
 /** What the editor underlines in the prompt itself. */
-export function promptFindingsOverview({ model, options }: Examiner, study: PromptStudy): Overview {
+export function promptFindingsIn({ model, options }: Examiner, study: PromptStudy) {
   const { prompt } = defined(model.prompted);
   const { file, source } = prompt.written;
   const document = TextDocument.create(file, '', 0, source);
-  const findings = promptFindingsOf(prompt, study, model.name, options.ignore).map(
-    ({ code, span, message }) => ({
-      ...{ code, severity: DEFAULT_SEVERITIES[code], message },
-      range: rangeOf(document, locateInPrompt(prompt, span)),
-    }),
+  const found = promptFindingsOf(prompt, study, model.name, options.ignore).map(
+    ({ code, span, message, entry }) => {
+      const range = rangeOf(document, locateInPrompt(prompt, span));
+      return { finding: { code, severity: DEFAULT_SEVERITIES[code], message, range }, entry };
+    },
   );
-  const place = file ? path.relative('.', file) : 'prompt';
-  return {
-    records: [{ prompt: prompt.text, file: place, findings }],
-    lines: (colours) => [
-      ...findings.map((finding) => findingLine(finding, place, colours)),
-      '',
-      `${plural(findings.length, 'finding')} in the prompt.`,
-    ],
-  };
+  return { prompt: prompt.text, place: file ? path.relative('.', file) : 'prompt', found };
 }

@@ -6,13 +6,15 @@ import type { Judgement } from '../language/judge/judge';
 import { describeUnanswered } from '../analyses/prompts/wording';
 import { partnerOf } from '../models/model';
 import type { Prediction } from '../models/prediction';
-import { describeScores, mean, meanScores, percent, plural } from '../numbers';
+import { describeScores, percent, plural } from '../numbers';
 import { describeEdits, describeKinds, turnedTo } from '../text/edits';
 import { type Span, splitAt } from '../text/spans';
 import type { Verdict } from '../workspace/examiner';
 import { describeChange, describePrediction, labelOf } from '../workspace/answerWords';
-import { describeLeftOut, type Finding } from '../workspace/findings';
+import { describeLeftOut } from '../workspace/findings';
 import type { Colours } from './output';
+import { counting, type Summary, summing } from './summaries';
+import { attackTable, predictTable, type Table, typosTable } from './tables';
 import { printable } from './terminal';
 
 /** Where a result is being shown. */
@@ -26,7 +28,8 @@ export interface Page {
 /** How a command's results read without `--json`. */
 export interface Report<Result> {
   lines(result: Result, example: Example, page: Page): string[];
-  summary(results: Result[]): string;
+  newSummary(): Summary<Result>;
+  table?: Table<Result>;
 }
 
 /** Results about a whole file, not about each of its rows. */
@@ -57,14 +60,25 @@ export const predictReport: Report<Verdict> = {
       ...replyLines(verdict, page),
     ];
   },
-  summary(verdicts) {
-    const judged = verdicts.filter(({ correct }) => correct !== null);
-    const right = judged.filter(({ correct }) => correct).length;
-    const accuracy = `; ${right} of ${judged.length} labelled are right (${percent(right / judged.length)})`;
-    const means = describeScores(meanScores(verdicts.map(({ reference }) => reference)));
-    const closeness = means && `; on average, ${means}`;
-    return `${plural(verdicts.length, 'row')}${judged.length > 0 ? accuracy : ''}${closeness}.`;
-  },
+  newSummary: summing(
+    ({ correct, reference }) => ({
+      judged: correct !== null,
+      right: correct === true,
+      compared: !!reference,
+      ...reference,
+    }),
+    (totalOf, names) => {
+      const measures = names.filter((name) => !['rows', 'judged', 'right', 'compared'].includes(name));
+      const [judged, right] = [totalOf('judged'), totalOf('right')];
+      const accuracy = `; ${right} of ${judged} labelled are right (${percent(right / judged)})`;
+      const means = describeScores(
+        Object.fromEntries(measures.map((name) => [name, totalOf(name) / totalOf('compared')])),
+      );
+      const closeness = means && `; on average, ${means}`;
+      return `${plural(totalOf('rows'), 'row')}${judged > 0 ? accuracy : ''}${closeness}.`;
+    },
+  ),
+  table: predictTable,
 };
 
 export const attackReport: Report<AttackResult> = {
@@ -94,22 +108,24 @@ export const attackReport: Report<AttackResult> = {
       ...(result.leftOut ? [`  ${dim(describeLeftOut(result.leftOut))}`] : []),
     ];
   },
-  summary(results) {
-    const count = (...outcomes: AttackResult['outcome'][]) =>
-      results.filter(({ outcome }) => outcomes.includes(outcome)).length;
-    const attacked = count('flipped', 'held', 'budget');
-    const rest = Object.entries({
-      'out of budget': count('budget'),
-      'already wrong': count('wrong'),
-      skipped: count('skipped'),
-    })
-      .filter(([, rows]) => rows > 0)
-      .map(([what, rows]) => `; ${rows} ${what}`);
-    const rate = attacked > 0 ? ` (${percent(count('flipped') / attacked)})` : '';
-    const saved = results.filter(({ caught, variants }) => caught && variants.length === 0).length;
-    const recall = saved > 0 ? ` On ${plural(saved, 'more row')}, the flags stopped every flip.` : '';
-    return `Flipped ${count('flipped')} of ${plural(attacked, 'row')} attacked${rate}${rest.join('')}.${recall}`;
-  },
+  newSummary: summing(
+    ({ outcome, caught, variants }) => ({ [outcome]: 1, saved: !!caught && variants.length === 0 }),
+    (count) => {
+      const attacked = count('flipped') + count('held') + count('budget');
+      const rest = Object.entries({
+        'out of budget': count('budget'),
+        'already wrong': count('wrong'),
+        skipped: count('skipped'),
+      })
+        .filter(([, rows]) => rows > 0)
+        .map(([what, rows]) => `; ${rows} ${what}`);
+      const rate = attacked > 0 ? ` (${percent(count('flipped') / attacked)})` : '';
+      const saved = count('saved');
+      const recall = saved > 0 ? ` On ${plural(saved, 'more row')}, the flags stopped every flip.` : '';
+      return `Flipped ${count('flipped')} of ${plural(attacked, 'row')} attacked${rate}${rest.join('')}.${recall}`;
+    },
+  ),
+  table: attackTable,
 };
 
 export const judgeReport: Report<Judgement> = {
@@ -122,8 +138,10 @@ export const judgeReport: Report<Judgement> = {
     ),
     ...(reason ? [`  ${printable(reason)}`] : []),
   ],
-  summary: (results) =>
-    `${results.filter(({ valid }) => valid).length} of ${plural(results.length, 'variant')} valid.`,
+  newSummary: summing(
+    ({ valid }) => ({ valid }),
+    (count) => `${count('valid')} of ${plural(count('rows'), 'variant')} valid.`,
+  ),
 };
 
 export const similarityReport: Report<{ similarity: number | null }> = {
@@ -134,7 +152,7 @@ export const similarityReport: Report<{ similarity: number | null }> = {
       ...Object.values(fields).map((word) => excerpt(word)),
     ),
   ],
-  summary: (results) => `${plural(results.length, 'pair')}.`,
+  newSummary: counting('pair'),
 };
 
 export const typosReport: Report<Omit<TypoSensitivity, 'slips'>> = {
@@ -158,26 +176,13 @@ export const typosReport: Report<Omit<TypoSensitivity, 'slips'>> = {
       ),
     ];
   },
-  summary: (results) =>
-    `${plural(results.length, 'row')}; on average ${percent(mean(results.map(({ flipRate }) => flipRate)))} of a row's slips flip it.`,
+  newSummary: summing(
+    ({ flipRate }) => ({ flipRate }),
+    (totalOf) =>
+      `${plural(totalOf('rows'), 'row')}; on average ${percent(totalOf('flipRate') / totalOf('rows'))} of a row's slips flip it.`,
+  ),
+  table: typosTable,
 };
-
-export const checkReport: Report<{ findings: Finding[] }> = {
-  lines: ({ findings }, _, { colours, file = 'text' }) =>
-    findings.map((finding) => findingLine(finding, file, colours)),
-  summary: (results) =>
-    `${plural(results.flatMap(({ findings }) => findings).length, 'finding')} in ${plural(results.length, 'row')}.`,
-};
-
-export function findingLine(
-  { range: { start }, severity, code, message }: Finding,
-  file: string,
-  colours: Colours,
-): string {
-  const paint = severity === 'information' ? colours.cyan : colours.yellow;
-  const place = `${printable(file)}:${start.line + 1}:${start.character + 1}`;
-  return `${place}  ${paint(severity)}  ${printable(message)}  ${colours.dim(code)}`;
-}
 
 export function heading({ colours, place }: Page, ...parts: string[]): string {
   return [place && colours.dim(printable(place)), ...parts].filter(Boolean).join('  ');

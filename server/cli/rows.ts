@@ -1,9 +1,9 @@
-import { TextDocument } from 'vscode-languageserver-textdocument';
-import { streamRows } from '../documents/stream';
 import { plural } from '../numbers';
-import { type InputOptions, noRows, originOf, readInput } from './input';
-import { type Part, Printer, type PrintOptions } from './printer';
+import { type InputOptions, noRows, originOf, type Part, readInput } from './input';
+import { partsOf } from './largeInput';
+import { Printer, type PrintOptions } from './printer';
 import { rowsReport } from './reports';
+import { firstExamples } from './selection';
 
 /** Prints a file's rows as it reads them, so that its size does not matter. */
 export async function printRows(
@@ -13,37 +13,25 @@ export async function printRows(
 ): Promise<void> {
   const origin = originOf(given, options);
   const { file } = origin;
-  async function* parts(): AsyncGenerator<Part> {
-    if (file === undefined) {
-      yield await readInput(given, options);
-      return;
-    }
-    for await (const dataSet of streamRows(file, origin.columns)) {
-      yield {
-        dataSet,
-        document: TextDocument.create(file, '', 0, dataSet.source),
-        firstLine: dataSet.firstLine,
-      };
-    }
-  }
+  const { limit = Infinity } = options;
+  const parts = file === undefined ? [await readInput(given, options)] : partsOf(file, origin.columns);
 
   let printer: Printer<object> | undefined;
   let last: Part | undefined;
   let count = 0;
   try {
-    for await (const part of parts()) {
+    for await (const part of parts) {
       signal.throwIfAborted();
       if (part.dataSet.examples.length + part.dataSet.brokenRows.length === 0) continue;
       // Opened late, so that a file that cannot be read leaves --out as it was.
-      const open = (printer ??= new Printer(origin, options, rowsReport));
-      const examples = open.take((last = part));
-      count += examples.length;
-      await open.output.write(examples.flatMap((example) => open.linesOf(part, example, {})));
-      if (open.isFull) break;
+      printer ??= new Printer(origin, options, rowsReport);
+      const rows = firstExamples(origin, (last = part), limit - count).map((example) => ({ example, part }));
+      await printer.printAll(rows, {});
+      if ((count += rows.length) === limit) break;
     }
     if (!printer || !last) throw noRows(file);
     if (count > 0) await printer.summarise(last.dataSet, `${plural(count, 'row')}.`);
   } finally {
-    printer?.output.close();
+    printer?.close();
   }
 }

@@ -1,32 +1,35 @@
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import { pMapIterable } from 'p-map';
 import type { Compared } from '../analyses/flags/comparisons';
 import { PARAPHRASE } from '../attack/kinds';
-import type { Example } from '../documents/dataSet';
-import { badInput, defined } from '../errors';
+import { badInput } from '../errors';
 import { Language } from '../language/language';
 import { ASKED_FOR, MAX_SENTENCES } from '../language/paraphrases';
+import { proposalOf } from '../models/external/approval';
 import { describeCalls } from '../models/external/chat';
 import { openDryRun } from '../models/external/dryRun';
-import { Priority, type Scheduling } from '../models/model';
+import { classifies, type Model } from '../models/model';
 import { type Host, ModelRegistry } from '../models/registry';
-import { filesOf, isExternal, type ModelSource } from '../models/source';
+import { isExternal, type ModelSource } from '../models/source';
 import { textGoalOf } from '../models/tasks/textGoals';
-import { plural, sum } from '../numbers';
+import { mean, plural } from '../numbers';
 import { sentencesOf } from '../text/passages';
 import { examinerOptionsOf, resolveModel } from '../workspace/config';
 import { Examiner } from '../workspace/examiner';
+import { CONFIG_NAME } from '../workspace/fileNames';
 import { describeMap, type LabelMap } from '../workspace/labelCheck';
 import { SAMPLE_ROWS } from '../workspace/labelSample';
 import { comparedFor, type CorpusOptions } from './corpora';
 import { type Input, type InputOptions, readInput } from './input';
+import { examined, type Job } from './job';
+import { openInput } from './largeInput';
 import { chooseModel, type ModelFlags } from './modelChoice';
-import { Printer, type PrintOptions } from './printer';
+import type { PrintOptions } from './printer';
 import { stopAllProgress } from './progress';
 import { tellOfPrompt } from './promptReports';
-import type { Overview, Report } from './reports';
+import { printResults } from './results';
+import { countOf, heldExamples } from './selection';
 import { downloadWithBar, printable, tell } from './terminal';
 
 /** Enough rows at once to fill batches, with one query each, a dozen or hundreds. */
@@ -38,31 +41,11 @@ const ESTIMATED_ROWS = 3;
 export interface ModelOptions extends InputOptions, PrintOptions, ModelFlags, CorpusOptions {
   /** The results are a verdict on the user's model, so neither it nor the labels may be guessed. */
   isStrict?: boolean;
+  /** The job compares rows with each other, so a large file cannot be streamed. */
+  needsAllRows?: boolean;
   paraphraser?: string;
   recipe?: string;
 }
-
-/** Each result is shown as it comes, or only what follows from all of them. */
-type Showing<Result> =
-  | { report: Report<Result>; conclude?: undefined }
-  | { report?: undefined; conclude?: (results: Result[]) => Promise<Overview> };
-
-/** What is worked out after the rows, and the most queries that it takes. */
-interface Closing {
-  closing?: { queries: number; overview(examples: Example[]): Promise<Overview> };
-}
-
-/** What a command does with each example: one at a time, or with all of them, giving the results in their order. */
-export type Job<Result> = Showing<Result> &
-  Closing &
-  (
-    | {
-        /** Rows in progress at once. Their queries share batches. */
-        concurrency: number;
-        examine(example: Example, scheduling: Scheduling): Promise<Result>;
-      }
-    | { examineAll(examples: Example[], scheduling: Scheduling): AsyncIterable<Result> }
-  );
 
 export interface Setting {
   input: Input;
@@ -79,8 +62,7 @@ export async function runOnModel<Result extends object>(
   signal: AbortSignal,
   jobFor: (examiner: Examiner, setting: Setting) => Job<Result> | Promise<Job<Result>>,
 ): Promise<void> {
-  const input = await readInput(file, options);
-  const { examples } = input.dataSet;
+  let input = await (options.needsAllRows ? readInput : openInput)(file, options);
   const { source, isDemonstration } = chooseModel(input, options, !options.isStrict);
   const bound = examinerOptionsOf(input.config, input.binding);
   const settings = {
@@ -95,31 +77,39 @@ export async function runOnModel<Result extends object>(
   };
 
   const work = async (registry: ModelRegistry, language: Language) => {
-    const setting = {
-      input,
-      registry,
-      source,
+    const setting = () => ({
+      ...{ input, registry, source },
       compared: () => comparedFor(registry, input, options, source),
-    };
-    const rows = Math.min(examples.length, options.limit ?? Infinity);
+    });
+    const rows = countOf(input, options);
+    const held = heldExamples(input, options);
+    const sentencesIn = ({ text }: { text: string }) => Math.min(MAX_SENTENCES, sentencesOf(text).length);
     const sentences =
-      options.recipe === PARAPHRASE
-        ? sum(examples.slice(0, rows).map(({ text }) => Math.min(MAX_SENTENCES, sentencesOf(text).length)))
-        : 0;
+      options.recipe === PARAPHRASE && rows > 0 ? Math.round(rows * mean(held.map(sentencesIn))) : 0;
     if (sentences > 0 && settings.paraphraser?.kind === 'chat')
       tell(`Paraphrasing takes up to ${plural(sentences, 'call')} to ${settings.paraphraser.name}.`);
     const costOf = async (count: number) => {
-      const unlabelled = examples.slice(0, count).map((example) => ({ ...example, label: null }));
+      const unlabelled = held.slice(0, count).map((example) => ({ ...example, label: null }));
       const { model, counts } = await openDryRun(source, unlabelled);
       // A paraphraser is a model too, and a count must send it nothing.
       const without = [...(settings.without ?? []), PARAPHRASE];
       const job = await jobFor(
         await Examiner.open(model, unlabelled, { ...settings, without, language }),
-        setting,
+        setting(),
       );
-      await finished(Readable.from(examined(unlabelled, job, signal)).resume());
+      await finished(
+        Readable.from(
+          examined(
+            unlabelled.map((example) => ({ example, part: input })),
+            job,
+            signal,
+          ),
+        ).resume(),
+      );
       const inAll = (sampled: number) =>
-        Math.round((sampled * rows) / count) + sentences * ASKED_FOR + (job.closing?.queries ?? 0);
+        Math.round((sampled * rows) / unlabelled.length) +
+        sentences * ASKED_FOR +
+        (job.closing?.queries ?? 0);
       return { queries: inAll(counts.queries), requests: inAll(counts.requests) };
     };
     if (options.dryRun) {
@@ -133,10 +123,13 @@ export async function runOnModel<Result extends object>(
     if (source.prompt) tellOfPrompt(source.prompt, source, input);
     if (source.kind === 'chat')
       tell(describeCalls(source, (await costOf(Math.min(rows, ESTIMATED_ROWS))).queries));
-    const examiner = await Examiner.open(await registry.open(source, examples), examples, {
-      ...settings,
-      language,
-    });
+    let model = await registry.open(source, input.dataSet.examples);
+    if (input.stream?.strata.hasEveryLabel === false && classifies(model)) {
+      // Each of these labels, such as a measurement, has to be matched to the model's.
+      input = await readInput(file, options);
+      model = await registry.open(source, input.dataSet.examples);
+    }
+    const examiner = await Examiner.open(model, input.dataSet.examples, { ...settings, language });
     const { notice, isMismatch } = examiner.labels;
     const advice = notice && `${notice} ${choicesFor(examiner.labels)}`;
     if (advice && isMismatch && options.isStrict) throw badInput(advice);
@@ -150,9 +143,22 @@ export async function runOnModel<Result extends object>(
       tell(
         `${source.name} writes, so it flips if ${textGoalOf().summary}. Change that with --goal or --tolerance.`,
       );
-    await printResults(input, options, signal, await jobFor(examiner, setting), source);
+    const job = await jobFor(examiner, setting());
+    const dependsOn = {
+      'the model': identityOf(source, model),
+      [CONFIG_NAME]: bound,
+      ...job.dependsOn,
+    };
+    await printResults(input, options, signal, { ...job, dependsOn }, source);
   };
   await withModels(signal, work, { approve: () => options.approve === true });
+}
+
+/** What is known of whether a model is still the same. How a command or an endpoint is reached may change. */
+export function identityOf(source: ModelSource, { cacheKey, decision, prompted }: Model): unknown {
+  if (!isExternal(source)) return [source.name, cacheKey];
+  const { version, temperature, answers } = source.settings;
+  return [proposalOf(source).action, version, temperature, answers, decision, prompted?.prompt.text];
 }
 
 export function tellOfDemonstration({ name }: ModelSource): void {
@@ -171,51 +177,6 @@ export async function withModels(
     stopAllProgress();
     registry.close();
   }
-}
-
-export async function printResults<Result extends object>(
-  input: Input,
-  options: PrintOptions,
-  signal: AbortSignal,
-  job: Job<Result>,
-  source?: ModelSource,
-): Promise<void> {
-  const printer = new Printer(
-    input,
-    options,
-    job.report,
-    source && { name: source.name, files: filesOf(source) },
-  );
-  const results: Result[] = [];
-  try {
-    const examples = printer.take(input);
-    for await (const { example, result } of examined(examples, job, signal)) {
-      signal.throwIfAborted();
-      if (job.report) await printer.output.write(printer.linesOf(input, example, result));
-      if (!job.report || !options.json) results.push(result);
-    }
-    if (job.closing) await printer.writeOverview(input.dataSet, await job.closing.overview(examples));
-    if (job.conclude) await printer.writeOverview(input.dataSet, await job.conclude(results));
-    else if (job.report && results.length > 0)
-      await printer.summarise(input.dataSet, job.report.summary(results));
-  } finally {
-    printer.output.close();
-  }
-}
-
-/** The first row goes ahead alone, so that the user soon sees something; the rest keep their order. */
-async function* examined<Result>(examples: Example[], job: Job<Result>, signal: AbortSignal) {
-  if ('examineAll' in job) {
-    let index = 0;
-    for await (const result of job.examineAll(examples, { priority: Priority.background, signal }))
-      yield { example: defined(examples[index++]), result };
-    return;
-  }
-  const examine = async (example: Example, index: number) => {
-    const priority = index === 0 ? Priority.cursor : Priority.background + index;
-    return { example, result: await job.examine(example, { priority, signal }) };
-  };
-  yield* pMapIterable(examples, examine, { concurrency: job.concurrency });
 }
 
 function choicesFor({ choices, isMismatch }: LabelMap): string {

@@ -19,13 +19,13 @@ export async function* streamRows(
   choice: ColumnChoice = {},
   chunkBytes = CHUNK_BYTES,
 ): AsyncGenerator<DataSet & { firstLine: number }> {
-  const start = extensionOf(file) in VIEWS ? undefined : await startOf(file);
-  const reader = start === undefined ? undefined : readerFor(file, start);
-  if (start === undefined || !reader || 'whole' in reader) {
+  const opening = await openingOf(file);
+  if (!opening) {
     yield { ...(await readDataSet(file, choice)), firstLine: 0 };
     return;
   }
-  const { outline, newSplitter } = inFile(file, () => readHead(headOf(start), reader.lines, file, choice));
+  const { start, lines } = opening;
+  const { outline, newSplitter } = inFile(file, () => readHead(headOf(start), lines, file, choice));
   const split = newSplitter();
   const newline = newlineOf(start);
 
@@ -48,6 +48,19 @@ export async function* streamRows(
     leftOver = unread.length;
     if (leftOver > MAX_UNBROKEN_LENGTH) throw badInput(`${file}:${firstLine + 1}: ${endlessRow().message}`);
   }
+}
+
+/** Whether `streamRows` needs to hold only a part of the file at a time. */
+export async function isStreamed(file: string): Promise<boolean> {
+  return !!(await openingOf(file));
+}
+
+/** Nothing for a format that is not read by lines. */
+async function openingOf(file: string) {
+  if (extensionOf(file) in VIEWS) return undefined;
+  const start = await startOf(file);
+  const reader = readerFor(file, start);
+  return 'whole' in reader ? undefined : { start, lines: reader.lines };
 }
 
 /** Enough of the file to hold its head. */

@@ -34,7 +34,7 @@ const binding = z.strictObject({
   reference: described(name, 'The data file that rows are compared with, such as the training set.'),
 });
 
-const ignored = z.strictObject({
+export const ignored = z.strictObject({
   code: z.enum([...ROW_CODES, ...PROMPT_CODES]),
   text: name,
   pairedWith: described(name, 'Only where this is the other text of the pair.'),

@@ -27,6 +27,8 @@ export interface RowCheck {
   flips: Flip[];
   /** Whether a sentence added to a question's context flips it. */
   isDistracted?: boolean;
+  /** Whether the user's budget ended the search for a rewording. */
+  isOutOfBudget?: boolean;
   /** Whether every search has run. A row that the model gets wrong is not searched. */
   isComplete: boolean;
 }
@@ -36,6 +38,8 @@ export interface CheckOptions extends Scheduling {
   typoRate: number;
   /** Without it, no rewording is looked for. */
   language?: Language;
+  /** The most queries for that search. */
+  budget?: number;
   seed?: number;
 }
 
@@ -53,7 +57,7 @@ export async function checkRow(
   options: CheckOptions,
   known?: CheckSoFar,
 ): Promise<CheckSoFar> {
-  const { typoRate, language, ...common } = options;
+  const { typoRate, language, budget: allowed, ...common } = options;
   const { priority, signal } = common;
   const budget = examiner.model.task === 'text' ? WRITTEN_QUERIES : undefined;
   const flipsOf = async (settings: ExaminedAttack) =>
@@ -75,8 +79,14 @@ export async function checkRow(
     check = { ...check, ...found };
   }
   const flips = [...check.flips];
-  if (isDue(Step.wording) && !isWrong && language)
-    flips.push(...(await flipsOf({ recipe: 'wording', language })));
+  if (isDue(Step.wording) && !isWrong && language) {
+    const settings = { ...common, recipe: 'wording', language, budget: allowed ?? budget };
+    const { variants, outcome } = await examiner.attack(example, settings);
+    flips.push(...variants.map(withTopScores));
+    // A model that writes always spends all that it is given.
+    if (outcome === 'budget' && (allowed ?? Infinity) < (budget ?? Infinity))
+      check = { ...check, isOutOfBudget: true };
+  }
   if (isDue(Step.rareFlips) && !isWrong) {
     if (!check.slips?.flip) flips.push(...(await flipsOf({ recipe: 'typos', maxEdits: 1 })));
     const rewritten = await flipsOf({ recipe: 'rewrites', variants: MAX_REWRITES });
@@ -87,6 +97,14 @@ export async function checkRow(
   }
   const step = Math.max(stepDone, lastStep);
   return { ...check, flips, step, isComplete: step === Step.rareFlips };
+}
+
+/** Why a row's lack of findings says little, if so. A wrong answer is a finding in itself. */
+export function whySkipped({ verdict, slips, isOutOfBudget }: RowCheck): string | undefined {
+  if (verdict.correct === false) return undefined;
+  if (verdict.refusal) return 'without an answer';
+  if (slips?.tried === 0) return 'with nothing to attack';
+  return isOutOfBudget ? 'out of budget' : undefined;
 }
 
 async function sampleSlips(

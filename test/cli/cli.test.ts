@@ -128,7 +128,7 @@ test('--out takes the results, but never the place of the input', async () => {
     stdout: '',
   });
   expect(readFileSync(path.join(options.cwd, 'out.jsonl'), 'utf8').trim().split('\n')).toHaveLength(3);
-  expect((await cli(['rows', 'a.csv', '--out', './a.csv'], options)).status).toBe(2);
+  expect((await cli(['rows', 'a.csv', '--json', '--out', './a.csv'], options)).status).toBe(2);
   expect(readFileSync(path.join(options.cwd, 'a.csv'), 'utf8')).toBe(DATA);
 });
 
@@ -194,6 +194,6 @@ test('flipword.json gives protected words, kinds to leave out and word vectors',
 test("--out may not be the binding's reference file", async () => {
   const config = JSON.stringify({ bindings: [{ files: 'a.csv', reference: 'train.csv' }] });
   const folder = project({ 'train.csv': DATA, 'flipword.json': config });
-  expect((await cli(['rows', 'a.csv', '--out', 'train.csv'], folder)).status).toBe(2);
+  expect((await cli(['rows', 'a.csv', '--json', '--out', 'train.csv'], folder)).status).toBe(2);
   expect(readFileSync(path.join(folder.cwd, 'train.csv'), 'utf8')).toBe(DATA);
 });
