@@ -17,7 +17,7 @@ export default defineConfig({
         test: {
           name: 'main',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/{e2e,python}/**'],
+          exclude: ['test/{e2e,package,python}/**'],
           globalSetup: [],
         },
       },

@@ -4,6 +4,8 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const root = path.resolve(fileURLToPath(new URL('..', import.meta.url)));
+export const modules = path.join(root, 'node_modules');
+export const NATIVE_PACKAGES = ['onnxruntime-node', 'onnxruntime-common', 'tokenizers'];
 
 /** Stored results carry this, so that no change to the engine can serve a stale one. */
 function engineVersion() {
@@ -27,7 +29,8 @@ export const nodeBundle = {
   target: 'node22',
   // jsonc-parser's CommonJS build hides its requires from a bundler.
   mainFields: ['module', 'main'],
-  external: ['vscode', 'onnxruntime-node', 'onnxruntime-common', 'tokenizers'],
+  external: ['vscode', ...NATIVE_PACKAGES],
+  alias: { tokenizers: './scripts/load-tokenizers.cjs' },
   define: { ...define, 'import.meta.url': 'bundleUrl' },
   inject: ['./scripts/bundle-url.mjs'],
   sourcemap: 'linked',

@@ -1,31 +1,56 @@
 // The library.
 export { Corpus, type Rows } from './analyses/corpus/corpus';
+export type { Neighbour } from './analyses/corpus/neighbours';
 export { describeDrift, type Drift, driftBetween } from './analyses/drift';
-export { Flagger, type FlaggerOptions } from './analyses/flags/flagger';
+export type { Flag } from './analyses/flags/flag';
+export { Flagger, type FlaggerOptions, type FlagOptions } from './analyses/flags/flagger';
 export type { FlagName, Flags, RowFlag } from './analyses/flags/flags';
 export { guard, type GuardOptions } from './analyses/flags/guard';
 export { type Giveaway, giveawaysIn } from './analyses/giveaways';
-export { hardNegatives, hardNegativesOfLabel } from './analyses/hardNegatives';
-export { type PromptStudy, studyPrompt } from './analyses/prompts/study';
+export { hardNegatives, hardNegativesOfLabel, type NegativeOptions } from './analyses/hardNegatives';
+export { type PromptStudy, type StudyOptions, studyPrompt } from './analyses/prompts/study';
 export { type Slice, slicesOf } from './analyses/slices';
-export { typoSensitivity, type TypoSensitivity } from './analyses/typoSensitivity';
+export {
+  type SensitivitySettings,
+  typoSensitivity,
+  type TypoSensitivity,
+  type WordSensitivity,
+} from './analyses/typoSensitivity';
 export { type Importance, wordImportance } from './analyses/wordImportance';
-export { attack, type AttackOptions, type AttackResult } from './attack/attack';
+export { attack, type AttackOptions, type AttackResult, type AttackSettings } from './attack/attack';
 export type { Flip } from './attack/driver';
-export { type DataSet, type Example, locate, looseExample, parseDataSet } from './documents/dataSet';
+export type { Change } from './documents/cells';
+export type { ColumnChoice } from './documents/columns';
+export {
+  type BrokenRow,
+  type DataSet,
+  type Example,
+  locate,
+  looseExample,
+  parseDataSet,
+} from './documents/dataSet';
 export { readDataSet } from './documents/file';
+export type { Entity } from './documents/records';
 export { replaceLabel } from './documents/relabel';
 export { streamRows } from './documents/stream';
 export { insertRow, replaceText } from './documents/writeBack';
 export { FlipwordError } from './errors';
 export { judge, type Judgement } from './language/judge/judge';
 export { Language } from './language/language';
-export type { Model, ModelOutput } from './models/model';
+export type { WordVectors } from './language/vectors/wordVectors';
+export type { LabelledSubject } from './models/distinctRows';
+export type { Proposal } from './models/external/approval';
+export type { Model, ModelOutput, Scheduling, Subject } from './models/model';
 export { predict, type Prediction } from './models/prediction';
 export { type Host, ModelRegistry } from './models/registry';
 export type { ModelSettings } from './models/settings';
-export { DEMONSTRATION_MODEL, locateModel } from './models/source';
-export type { Edit } from './text/edits';
-export { type CaseResult, runCases } from './workspace/caseRunner';
-export { clearKnownFailures, readCases } from './workspace/cases';
-export { Examiner } from './workspace/examiner';
+export { DEMONSTRATION_MODEL, locateModel, type ModelSource } from './models/source';
+export type { Writer } from './models/writer';
+export type { Download, DownloadHandler } from './runtime/hub/download';
+export type { Edit, Variant } from './text/edits';
+export type { Span } from './text/spans';
+export { type CaseResult, type CaseRunOptions, runCases } from './workspace/caseRunner';
+export { type Case, clearKnownFailures, readCases } from './workspace/cases';
+export type { SavedCase } from './workspace/caseSchema';
+export { type ExaminedAttack, Examiner, type ExaminerOptions, type Verdict } from './workspace/examiner';
+export type { LabelMap } from './workspace/labelCheck';

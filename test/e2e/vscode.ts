@@ -9,6 +9,7 @@ import { folderWith, ROOT } from '../support/files';
 
 /** A conda environment with code-server, as .ci/run creates it. */
 const PREFIX = process.env.CODE_SERVER_PREFIX ?? path.join(ROOT, '.tools', 'code-server');
+const VSIX = path.join(ROOT, `flipword-${process.platform}-${process.arch}.vsix`);
 const SETTINGS = {
   'workbench.startupEditor': 'none',
   'workbench.colorTheme': 'Default Dark Modern',
@@ -39,7 +40,7 @@ export async function openVsCode(folder, { env = {}, settings = {}, isTrusted = 
       ...env,
     },
   };
-  execFileSync(node, [...common, '--install-extension', path.join(ROOT, 'flipword.vsix')], options);
+  execFileSync(node, [...common, '--install-extension', VSIX], options);
 
   const flags = [
     '--auth',
