@@ -8,6 +8,7 @@ const modified = (file) =>
 
 if (modified('node_modules/.package-lock.json') < modified('package-lock.json')) {
   // No dependency needs its install script, and onnxruntime-node's would download CUDA.
+  // A global install of Flipword passes its flag down.
   execSync('npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error', {
     cwd: fileURLToPath(new URL('..', import.meta.url)),
     stdio: ['ignore', process.stderr, process.stderr],
