@@ -15,7 +15,8 @@ export function storageKey(...parts: unknown[]): string {
   return hashOf([ENGINE_VERSION, parts]);
 }
 
-export function cacheFolder(name: string): string {
+/** Without `name`, the whole cache. */
+export function cacheFolder(name = ''): string {
   return path.resolve(process.env.FLIPWORD_CACHE || envPaths('flipword', { suffix: '' }).cache, name);
 }
 

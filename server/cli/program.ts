@@ -10,8 +10,11 @@ import { answerNamed } from '../models/decision';
 import { addAuditCommands } from './auditCommands';
 import { addCheckCommand } from './checkCommand';
 import { dependenciesOf } from './corpora';
+import { addDoctorCommand } from './doctorCommand';
+import { addFetchCommand } from './fetchCommand';
 import { addFlagCommands } from './flagCommands';
 import { addLanguageCommands } from './languageCommands';
+import { addLspCommand } from './lspCommand';
 import { withModelFlags } from './modelChoice';
 import {
   commaList,
@@ -30,6 +33,7 @@ import { printRows } from './rows';
 import { AT_ONCE, runOnModel } from './run';
 import { tell } from './terminal';
 import { addTestCommand } from './testCommand';
+import { addThreadsOption } from './threads';
 
 export function createProgram(signal: AbortSignal) {
   const program = new Command('flipword')
@@ -163,5 +167,9 @@ export function createProgram(signal: AbortSignal) {
 
   addTestCommand(program, signal);
   addLanguageCommands(program, signal);
+  addFetchCommand(program, signal);
+  addDoctorCommand(program);
+  addLspCommand(program);
+  addThreadsOption(program);
   return program;
 }

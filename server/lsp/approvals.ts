@@ -1,13 +1,13 @@
-import type { Connection } from 'vscode-languageserver/node';
 import { type Proposal, proposalOf } from '../models/external/approval';
 import { isExternal, type ModelSource } from '../models/source';
-import { type Approval, ApprovalRequest } from './protocol';
+import type { Editor } from './editor';
+import type { Approval } from './protocol';
 
 /** What the user has allowed the commands and endpoints of a workspace to do. */
 export class Approvals {
   private given = new Map<string, Approval>();
 
-  constructor(private readonly connection: Connection) {}
+  constructor(private readonly askUser: Editor['askApproval']) {}
 
   reset(approvals: Record<string, Approval> = {}): void {
     this.given = new Map(Object.entries(approvals));
@@ -25,8 +25,12 @@ export class Approvals {
   }
 
   async ask(proposal: Proposal): Promise<void> {
-    const approval = await this.connection.sendRequest(ApprovalRequest, proposal);
+    const approval = await this.askUser(proposal);
     if (!approval) throw new DOMException('The model was not approved.', 'AbortError');
-    this.given.set(proposal.id, approval);
+    this.give(proposal, approval);
+  }
+
+  give({ id }: Proposal, approval: Approval): void {
+    this.given.set(id, approval);
   }
 }

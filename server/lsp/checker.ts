@@ -7,6 +7,7 @@ import { NoText } from '../documents/columns';
 import { isPromptFile } from '../documents/prompts/promptFile';
 import { FlipwordError, messageOf } from '../errors';
 import { Priority, type Scheduling } from '../models/model';
+import { filesOf } from '../models/source';
 import { plural } from '../numbers';
 import { findConfig } from '../workspace/config';
 import { isOtherTemplate } from '../workspace/promptBinding';
@@ -64,6 +65,12 @@ export class Checker {
     this.prompts = new PromptChecker(file, services, () => {
       this.publisher.soon(PUBLISH_MS.slow);
     });
+  }
+
+  /** Its results also follow the files of its model, its reference and its prompts. */
+  get otherFiles(): string[] {
+    const { source, reference } = this.results.basis ?? {};
+    return [source ? filesOf(source) : [], reference ?? [], this.prompts.files].flat();
   }
 
   /** After an edit or a scroll. */
@@ -211,6 +218,8 @@ export class Checker {
     const { file, results, services } = this;
     const visible = this.scheduling(Priority.visible, PUBLISH_MS.inView, signal);
     results.forgetAllBut(snapshot.examples, snapshot.rowCount);
+    const { source } = snapshot.bound;
+    const isWhole = this.isScanning || (source && services.editor.checksWhole?.(source, snapshot.rowCount));
     if (this.isScanning) this.corpora.allow();
     if (this.corpora.isLarge && !this.corpora.isTooLarge)
       await sleep(LARGE_FILE_REST_MS, undefined, { signal });
@@ -230,7 +239,7 @@ export class Checker {
       await checkRows(results, twins, Step.answer, inTheView);
       await this.flag(twins, [...FlagGroup.quick, ...FlagGroup.compared], inTheView);
       const rest = { ...this.scheduling(Priority.background, PUBLISH_MS.scanning, signal), signal: stop };
-      if (this.isScanning) {
+      if (isWhole) {
         await checkRows(results, snapshot.rows(), Step.answer, rest);
         await this.flag(snapshot.rows(), [...FlagGroup.quick, ...FlagGroup.compared], rest);
       }
@@ -238,12 +247,13 @@ export class Checker {
       const unnatural = raised.filter(({ example }) => results.flags.of(example)?.unnatural?.flagged);
       await this.flag([...inView, ...unnatural], FlagGroup.slow, inTheView);
       await checkRows(results, inView, Step.rareFlips, inTheView);
-      if (!this.isScanning) return;
+      if (!isWhole) return;
       for (const rows of chunked(inTurn(snapshot.rows()), ROWS_A_ROUND)) {
         await this.flag(rows, FlagGroup.slow, rest);
         await checkRows(results, rows, Step.rareFlips, rest);
       }
-      services.log.info(`${file.live.uri}: checked ${plural(snapshot.rowCount, 'row')}.`);
+      if (this.isScanning)
+        services.log.info(`${file.live.uri}: checked ${plural(snapshot.rowCount, 'row')}.`);
     }, signal);
   }
 

@@ -41,8 +41,7 @@ export function codeLensesOf(checker: Checker, { background, settings }: Service
   const top = Range.create(0, 0, 0, 0);
   const prompts = promptLensesOf(checker);
   if (!source) {
-    const isData = snapshot.outline.isRecognised && holdsProse(snapshot.pieces[0]?.dataSet.examples ?? []);
-    return isData || prompts.length > 0
+    return looksLikeData(file) || prompts.length > 0
       ? [lens(top, 'Flipword: choose a model', Commands.chooseModel), ...prompts]
       : [];
   }
@@ -95,7 +94,7 @@ function summaryOf({ publisher, flagger }: Checker, { rowCount }: Snapshot): str
   return `${rows}${progress}: ${counts.join(', ') || 'no findings'}${flagger.isWaiting ? '; flags wait for Check all' : ''}`;
 }
 
-function verdictOf({ label }: Example, { check, findings }: RowResult): string {
+export function verdictOf({ label }: Example, { check, findings }: RowResult): string {
   const { verdict, slips, flips, isComplete } = check;
   const answer = plainTitle(describePrediction(verdict));
   if (verdict.correct === false)
@@ -108,6 +107,13 @@ function verdictOf({ label }: Example, { check, findings }: RowResult): string {
   ].filter(Boolean);
   const otherwise = flips.length > 0 ? plural(flips.length, 'rare flip') : isComplete && 'no flip found';
   return [answer, weaknesses.join(', ') || otherwise].filter(Boolean).join(' · ');
+}
+
+/** Whether a file without a model is worth offering one for. */
+export function looksLikeData(file: DataFile): boolean {
+  if (isLargeAndLikelyNotData(file.live)) return false;
+  const { outline, pieces } = file.snapshot();
+  return outline.isRecognised && holdsProse(pieces[0]?.dataSet.examples ?? []);
 }
 
 /** A lock file or a log is not worth parsing after every keystroke. */

@@ -33,8 +33,8 @@ export function diagnosticsOf(
   { live, viewport }: DataFile,
   snapshot: Snapshot,
   found: Found[],
-  labels: LabelMap | undefined,
   settings: Settings['diagnostics'],
+  fullList: string,
 ): Diagnostic[] {
   const [top, bottom] = [viewport.firstLine, viewport.lastLine + 1].map((line) =>
     live.offsetAt({ line, character: 0 }),
@@ -64,13 +64,8 @@ export function diagnosticsOf(
       diagnosticOf({ code, severity, message, range: rangeOf(live, locate()) }),
     );
 
-  const advice = adviceOn(labels);
-  const hidden = `Showing ${shown.length} of ${plural(all.length, 'finding')}, those in view first. The report has the rest, and flipword.diagnostics.maxPerFile sets the limit.`;
-  return [
-    ...(advice ? [fileNote('unknown-labels', advice)] : []),
-    ...shown,
-    ...(shown.length < all.length ? [fileNote('too-many-findings', hidden)] : []),
-  ];
+  const hidden = `Showing ${shown.length} of ${plural(all.length, 'finding')}, those in view first. ${fullList} has the rest, and flipword.diagnostics.maxPerFile sets the limit.`;
+  return [...shown, ...(shown.length < all.length ? [fileNote('too-many-findings', hidden)] : [])];
 }
 
 export function adviceOn(labels: LabelMap | undefined): string | undefined {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import type { WorkspaceEdit } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import type { RowFlag } from '../analyses/flags/flags';
@@ -87,9 +88,18 @@ function promptCaseOf({ field, fields, values, checks }: FixOrigin['example']): 
   return { variable: field, values: others.length > 0 ? Object.fromEntries(others) : undefined, checks };
 }
 
-/** Carries out the quick fixes, which are also the panel's buttons. */
+/** A fix to an open file waits for the editor to make its `edit`. Any other is done. */
+type Planned = FixResult & { edit?: WorkspaceEdit };
+
 export function handleFixes(services: Services): void {
-  const { connection, checkers } = services;
+  const { apply, undo } = fixesFor(services);
+  services.connection.onRequest(FixRequest, answering(apply));
+  services.connection.onRequest(UndoRequest, answering(undo));
+}
+
+/** Carries out the quick fixes, which are also the panel's buttons. */
+export function fixesFor(services: Services) {
+  const { connection, checkers, editor } = services;
   const edits = new ProjectEdits(services);
 
   /** A row may have moved, but must say what it said. */
@@ -110,11 +120,11 @@ export function handleFixes(services: Services): void {
   };
 
   /** The change is tried out on the whole file. */
-  const changeRow = async (
+  const changeRow = (
     origin: FixOrigin,
     message: string,
     changeOf: (dataSet: DataSet, example: Example) => Change,
-  ): Promise<FixResult> => {
+  ): Planned => {
     const { file, snapshot, found } = rowOf(origin);
     const { live } = file;
     const { dataSet } = snapshot.whole();
@@ -124,7 +134,7 @@ export function handleFixes(services: Services): void {
     );
     if (!same) throw badInput(STALE);
     const { row, span, record } = same;
-    return applied(live, changeOf(dataSet, { ...origin.example, row, span, record }), message);
+    return editing(live, changeOf(dataSet, { ...origin.example, row, span, record }), message);
   };
 
   const reword = ({ uri, example }: FixOrigin, edits: Edit[]) => {
@@ -137,21 +147,16 @@ export function handleFixes(services: Services): void {
     const open = services.documents.all().find((document) => fileOf(document.uri) === file);
     if (open && open.getText() !== source) throw badInput(`Save ${path.basename(file)} first.`);
     const document = open ?? TextDocument.create(URI.file(file).toString(), '', 0, source);
-    return applied(document, rewritePrompt(bound.prompt, edits), 'Reworded the prompt.');
+    return editing(document, rewritePrompt(bound.prompt, edits), 'Reworded the prompt.');
   };
 
-  const applied = async (live: TextDocument, change: Change, message: string): Promise<FixResult> => {
-    const textEdit = { range: rangeOf(live, change), newText: change.replacement };
-    const { applied } = await connection.workspace.applyEdit({
-      label: message,
-      edit: {
-        documentChanges: [
-          { textDocument: { uri: live.uri, version: live.version || null }, edits: [textEdit] },
-        ],
-      },
-    });
-    if (!applied) throw badInput('The file changed meanwhile, or is read-only, so nothing was done.');
-    return { message };
+  const editing = (live: TextDocument, change: Change, message: string): Planned => {
+    const { uri, version } = live;
+    const edits = [{ range: rangeOf(live, change), newText: change.replacement }];
+    const edit = editor.takesVersionedEdits()
+      ? { documentChanges: [{ textDocument: { uri, version: version || null }, edits }] }
+      : { changes: { [uri]: edits } };
+    return { message, edit };
   };
 
   const addRow = (origin: FixOrigin, edits: Edit[]) => {
@@ -167,7 +172,7 @@ export function handleFixes(services: Services): void {
     );
   };
 
-  const fix = ({ origin, fix }: FixParams): FixResult | Promise<FixResult> => {
+  const plan = ({ origin, fix }: FixParams): Planned => {
     if (fix.kind === 'addRow') return addRow(origin, fix.edits);
     if (fix.kind === 'reword') return reword(origin, fix.edits);
     if (fix.kind === 'mend')
@@ -225,9 +230,11 @@ export function handleFixes(services: Services): void {
     }
   };
 
-  connection.onRequest(FixRequest, answering(fix));
-  connection.onRequest(
-    UndoRequest,
-    answering(({ id }) => edits.undo(id)),
-  );
+  const apply = async (params: FixParams): Promise<FixResult> => {
+    const { edit, ...result } = plan(params);
+    if (edit && !(await connection.workspace.applyEdit({ label: result.message, edit })).applied)
+      throw badInput('The file changed meanwhile, or is read-only, so nothing was done.');
+    return result;
+  };
+  return { plan, apply, undo: ({ id }: { id?: number }) => edits.undo(id) };
 }

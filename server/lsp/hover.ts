@@ -13,26 +13,39 @@ import { locateIn } from './snapshot';
 const FLIPS_SHOWN = 4;
 
 /** Over a word, the flips that edit it. Elsewhere in a row's text, all that were found. */
-export function hoverAt({ file, results }: Checker, position: Position): Hover | null {
-  if (!results.basis) return null;
+export function hoveredAt({ file, results }: Checker, position: Position) {
+  if (!results.basis) return undefined;
   const here = file.spanOf({ start: position, end: position });
   const row = file.snapshot().rowWith(here);
-  const check = row && results.of(row.example)?.check;
-  if (!row || !check) return null;
-  const { text } = row.example;
-  const whole = locateIn(row, { start: 0, end: text.length });
+  const result = row && results.of(row.example);
+  if (!row || !result) return undefined;
+  const { example } = row;
+  const { check } = result;
+  const whole = locateIn(row, { start: 0, end: example.text.length });
 
   const placesOf = ({ edits }: Flip) =>
     edits.map((edit) => locateIn(row, edit)).filter((span) => contains(span, here));
   const local = check.flips.filter((flip) => placesOf(flip).length > 0);
   const flips = (local.length > 0 ? local : check.flips).slice(0, FLIPS_SHOWN);
-  const expected = results.basis.examiner.expected(row.example);
+  const range = rangeOf(file.live, local.flatMap(placesOf)[0] ?? whole);
+  return { example, result, flips, range, expected: results.basis.examiner.expected(example) };
+}
+
+export function hoverAt(checker: Checker, position: Position): Hover | null {
+  const hovered = hoveredAt(checker, position);
+  if (!hovered) return null;
+  const {
+    example: { text },
+    result: { check },
+    flips,
+    range,
+    expected,
+  } = hovered;
   const parts =
     check.verdict.correct === false
       ? [mistakeView(text, check, expected ?? '')]
       : flips.map((flip) => flipView(text, check, flip));
   if (parts.length === 0) return null;
-  const range = rangeOf(file.live, local.flatMap(placesOf)[0] ?? whole);
   return { contents: { kind: 'markdown', value: parts.join('\n\n---\n\n') }, range };
 }
 

@@ -3,7 +3,7 @@ import type { RowCode } from '../workspace/codes';
 import type { Checker } from './checker';
 import { diagnosticsOf, fileNote, type Found } from './diagnostics';
 import { promptDiagnosticsOf } from './promptViews';
-import { type FileStatus, StatusNotification } from './protocol';
+import type { FileStatus } from './protocol';
 import type { Services } from './services';
 import type { Snapshot } from './snapshot';
 
@@ -45,11 +45,12 @@ export class Publisher {
     const { model } = this.services.bindings.modelFacts(file.live.uri);
     const snapshot = model === undefined ? undefined : file.readable();
     const found = this.gather(snapshot);
-    const { labels } = results.basis?.examiner ?? {};
+    const { editor, settings } = this.services;
     this.send([
       ...(trouble === undefined ? [] : [fileNote('cannot-check', trouble)]),
-      ...promptDiagnosticsOf(this.checker, this.services.settings.diagnostics),
-      ...(snapshot ? diagnosticsOf(file, snapshot, found, labels, this.services.settings.diagnostics) : []),
+      ...promptDiagnosticsOf(this.checker, settings.diagnostics),
+      ...editor.notesOn(this.checker, this.services),
+      ...(snapshot ? diagnosticsOf(file, snapshot, found, settings.diagnostics, editor.fullList) : []),
     ]);
     const status: FileStatus = {
       uri: file.live.uri,
@@ -59,7 +60,7 @@ export class Publisher {
       answered: this.summary.answered,
       complete: this.summary.complete,
     };
-    void this.services.connection.sendNotification(StatusNotification, status);
+    editor.showStatus?.(status);
     this.services.refreshLenses();
   }
 

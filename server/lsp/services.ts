@@ -1,5 +1,4 @@
 import {
-  CodeLensRefreshRequest,
   type Connection,
   MessageType,
   ShowMessageNotification,
@@ -14,8 +13,7 @@ import { BackgroundModels } from './backgroundModels';
 import { Bindings } from './bindings';
 import type { Checker } from './checker';
 import { References } from './corpora';
-import { askBeforeDownloading } from './downloads';
-import { KeyRequest } from './protocol';
+import type { Editor } from './editor';
 import { settingsSchema } from './settings';
 
 /** What the server's features share. */
@@ -34,18 +32,19 @@ export class Services {
   constructor(
     readonly connection: Connection,
     readonly documents: TextDocuments<TextDocument>,
+    readonly editor: Editor,
   ) {
     const showing = (type: MessageType) => (message: string) => {
       void connection.sendNotification(ShowMessageNotification.type, { type, message });
     };
     this.log = connection.console;
-    this.approvals = new Approvals(connection);
+    this.approvals = new Approvals(editor.askApproval);
     this.registry = new ModelRegistry({
-      download: askBeforeDownloading(connection),
+      download: editor.download,
       warn: showing(MessageType.Warning),
       log: this.log.info.bind(this.log),
       approve: (proposal) => this.approvals.obtain(proposal),
-      storedKey: async (origin) => (await connection.sendRequest(KeyRequest, { origin })) ?? undefined,
+      storedKey: editor.storedKey,
       unsavedText: this.openText.bind(this),
       idleMinutes: () => this.settings.idleMinutes,
     });
@@ -68,6 +67,6 @@ export class Services {
   }
 
   refreshLenses(): void {
-    this.connection.sendRequest(CodeLensRefreshRequest.type).catch(() => undefined);
+    this.editor.refreshLenses?.();
   }
 }

@@ -64,6 +64,7 @@ export async function openEncoderModel(
       return rowCounts.map((rows) => [...logits.subarray(taken, (taken += rows * width))]);
     },
     (logits) => 200 + 8 * logits.length,
+    { lanes: inference.lanes },
   );
 
   const model: EncoderModel = {

@@ -67,7 +67,7 @@ export async function openLocalWriter(
         : inference.write(checkpoint, precision, toWrite, rules);
     },
     (output) => 200 + 8 * ('ids' in output ? output.ids : output).length,
-    { batchTokens: BATCH_TOKENS },
+    { lanes: inference.lanes, batchTokens: BATCH_TOKENS },
   );
   const latest: number[][] = [];
   const jobOf = (query: WeighQuery | WriteQuery, precision: Precision): Job<Request> => {

@@ -47,6 +47,7 @@ export class MaskedModel {
       new BatchQueue(
         (queries: FillQuery[]) => inference.fill(checkpoint, queries),
         vocabularySize + readings * stateBytes,
+        { lanes: inference.lanes },
       );
     this.queue = queueFor(2 * NEIGHBOURS + 1);
     this.scans = queueFor(SCANNED_TOKENS);

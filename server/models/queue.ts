@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { defined } from '../errors';
 import { sum } from '../numbers';
-import { LANES } from '../runtime/lanes';
+import { USUAL_LANES } from '../runtime/lanes';
 import { Priority, type Scheduling } from './model';
 
 /** A run cannot be interrupted, so this bounds how long urgent work waits. Larger batches are no faster. */
@@ -55,7 +55,7 @@ export class BatchQueue<Input, Output extends object> {
     bytesPerOutput: number | ((output: Output) => number),
     private readonly options: QueueOptions = {},
   ) {
-    this.lanes = options.lanes ?? LANES;
+    this.lanes = options.lanes ?? USUAL_LANES;
     this.outputs = new LRUCache({
       ttl: options.rememberedMs,
       maxSize: CACHE_BYTES,

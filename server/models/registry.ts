@@ -15,15 +15,16 @@ import { connect, type KeyLookup } from './external/connection';
 import { endpointTransport } from './external/endpoint';
 import { openExternalModel } from './external/externalModel';
 import type { Meter } from './external/metering';
+import { checkpointUnder, MASKED, SENTENCES } from './helpers';
 import { findLabel, labelledRows } from './labelNames';
 import { localModel } from './localModel';
 import { openLocalWriter } from './localWriter';
-import { MASKED_REPOSITORY, MaskedModel } from './maskedModel';
+import { MaskedModel } from './maskedModel';
 import type { Model } from './model';
 import { OpenModels } from './openModels';
 import { openPrompt } from './prompts/address';
 import { openPromptModel } from './prompts/promptModel';
-import { openSentenceModel, SENTENCE_REPOSITORY, type SentenceModel } from './sentenceModel';
+import { openSentenceModel, type SentenceModel } from './sentenceModel';
 import {
   cannotWrite,
   type ChatSource,
@@ -40,9 +41,6 @@ import { openTokenScorer } from './tokenScorer';
 import type { Writer } from './writer';
 import { zeroShotModel } from './zeroShot';
 
-const MASKED = [{ repository: MASKED_REPOSITORY }, MASKED_REPOSITORY.id, 'fill'] as const;
-const SENTENCES = [{ repository: SENTENCE_REPOSITORY }, SENTENCE_REPOSITORY.id, 'embed'] as const;
-
 export interface Host {
   /** By default a download starts unasked and shows nothing. */
   download?: DownloadHandler;
@@ -58,6 +56,8 @@ export interface Host {
   unsavedText?: (file: string) => string | undefined;
   /** How long a model's process is kept after its last query. */
   idleMinutes?: () => number;
+  /** How many CPU threads run models. By default FLIPWORD_THREADS, else the cores, up to 8. */
+  threads?: number;
 }
 
 /** Opens models, each once, and owns the processes that run them. */
@@ -73,15 +73,19 @@ export class ModelRegistry {
 
   constructor(private readonly host: Host = {}) {
     this.checkpoints = new CheckpointStore(host.download ?? ((pending) => pending.run(() => undefined)));
-    this.inference = new InferenceProcess(host.warn ?? (() => undefined), this.idleMs, host.log);
+    this.inference = new InferenceProcess(host.warn ?? (() => undefined), this.idleMs, host);
   }
 
   /** Whether opening the model needs no download. */
   isOnDisk(source: ModelSource): boolean {
-    if (isExternal(source)) return true;
-    return source.kind === 'fit'
-      ? this.isSentenceModelOnDisk()
-      : this.checkpoints.isOnDisk(source.location, source.name);
+    const address = checkpointUnder(source);
+    return !address || this.checkpoints.isOnDisk(...address);
+  }
+
+  /** Puts it on disk, without running it. */
+  async download(source: ModelSource): Promise<void> {
+    const address = checkpointUnder(source);
+    if (address) await this.checkpoints.open(...address);
   }
 
   isSentenceModelOnDisk(): boolean {

@@ -26,10 +26,14 @@ export function openSentenceModel(checkpoint: Checkpoint, inference: InferencePr
   inference.warmUp();
   const { width } = defined(checkpoint.config.encoder);
   const tokenizer = new Tokenizer(checkpoint);
-  const queue = new BatchQueue<Tokens, Float32Array>(async (batch) => {
-    const vectors = await inference.embed(checkpoint, batch);
-    return batch.map((_, row) => vectors.slice(row * width, (row + 1) * width));
-  }, width * Float32Array.BYTES_PER_ELEMENT);
+  const queue = new BatchQueue<Tokens, Float32Array>(
+    async (batch) => {
+      const vectors = await inference.embed(checkpoint, batch);
+      return batch.map((_, row) => vectors.slice(row * width, (row + 1) * width));
+    },
+    width * Float32Array.BYTES_PER_ELEMENT,
+    { lanes: inference.lanes },
+  );
 
   const embedSome = async (texts: readonly string[], scheduling: Scheduling) => {
     const tokens = await tokenizer.encode(texts.map((text) => [text.slice(0, MAX_CHARACTERS)]));

@@ -36,8 +36,12 @@ export interface Probe {
 /** The precision to search in: measured when a model first loads on a kind of processor, then remembered. */
 export async function searchPrecision(checkpoint: Checkpoint, probe: Probe): Promise<Precision> {
   const record = path.join(checkpoint.preparedFolder, `precision-${storageKey(cpus()[0]?.model)}.txt`);
-  const remembered = await readFile(record, 'utf8').catch(() => undefined);
-  if (remembered === 'int8' || remembered === 'fp32') return remembered;
+  const remembered = async () => {
+    const written = await readFile(record, 'utf8').catch(() => undefined);
+    return written === 'int8' || written === 'fp32' ? written : undefined;
+  };
+  const known = await remembered();
+  if (known) return known;
 
   const trial = async (precision: Precision): Promise<Trial> => {
     const logits: number[] = [];
@@ -50,7 +54,10 @@ export async function searchPrecision(checkpoint: Checkpoint, probe: Probe): Pro
     return { logits: Float32Array.from(logits), milliseconds: Math.min(...times.slice(1)) };
   };
   const precision = betterPrecision(await trial('fp32'), await trial('int8'));
-  // If it cannot be remembered, it is measured again next time.
+  // Processes that measured at the same time must agree, so the first to finish decides.
+  const agreed = await remembered();
+  if (agreed) return agreed;
+  // A record that is missing or cut short is measured again next time.
   await writeFile(record, precision).catch(() => undefined);
   return precision;
 }

@@ -1,5 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { type BirpcReturn, createBirpc } from 'birpc';
+import { cacheCap, keepWithinCap } from '../cache/cap';
+import { Leases } from '../cache/leases';
 import { FlipwordError } from '../errors';
 import { builtFile } from '../installation';
 import type { Checkpoint } from './checkpoint/checkpoint';
@@ -7,7 +9,8 @@ import type { DecodingRules } from './checkpoint/decodingRules';
 import type { FillQuery, FillResult } from './fills';
 import type { Precision } from './graph/layers';
 import type { InferenceFunctions, Reply } from './inference/lane';
-import { type Envelope, LANES } from './lanes';
+import { type Envelope, shareThreads, threadLimit } from './lanes';
+import { limitTokenizerThreads } from './tokenizer/native';
 import type { Tokens } from './tokenizer/tokenizer';
 import type { WeighQuery, WriteQuery } from './writings';
 
@@ -26,6 +29,7 @@ class ProcessStopped extends Error {}
 /** The parent's handle on the inference process, which starts on demand, restarts, and stops when idle. */
 export class InferenceProcess {
   private running?: { child: ChildProcess; lanes: Lane[] };
+  private readonly leases = new Leases();
   private calls = 0;
   private idleTimer?: NodeJS.Timeout;
   private lastReported?: ProcessStopped;
@@ -33,8 +37,13 @@ export class InferenceProcess {
   constructor(
     private readonly warn: (message: string) => void,
     private readonly idleMs: () => number,
-    private readonly log?: (message: string) => void,
+    private readonly host: { log?: (message: string) => void; threads?: number } = {},
   ) {}
+
+  /** How many batches can run side by side. */
+  get lanes(): number {
+    return this.threadsByLane().length;
+  }
 
   get pid(): number | undefined {
     return this.running?.child.pid;
@@ -47,23 +56,23 @@ export class InferenceProcess {
   }
 
   classify(checkpoint: Checkpoint, precision: Precision, batch: Tokens[]): Promise<Float32Array> {
-    return this.call((remote) => remote.classify(checkpoint, precision, batch));
+    return this.run(checkpoint, (remote) => remote.classify(checkpoint, precision, batch));
   }
 
   fill(checkpoint: Checkpoint, queries: FillQuery[]): Promise<FillResult[]> {
-    return this.call((remote) => remote.fill(checkpoint, queries));
+    return this.run(checkpoint, (remote) => remote.fill(checkpoint, queries));
   }
 
   embed(checkpoint: Checkpoint, batch: Tokens[]): Promise<Float32Array> {
-    return this.call((remote) => remote.embed(checkpoint, batch));
+    return this.run(checkpoint, (remote) => remote.embed(checkpoint, batch));
   }
 
   weigh(checkpoint: Checkpoint, precision: Precision, queries: WeighQuery[]): Promise<number[][]> {
-    return this.call((remote) => remote.weigh(checkpoint, precision, queries));
+    return this.run(checkpoint, (remote) => remote.weigh(checkpoint, precision, queries));
   }
 
   write(checkpoint: Checkpoint, precision: Precision, queries: WriteQuery[], rules: DecodingRules) {
-    return this.call((remote) => remote.write(checkpoint, precision, queries, rules));
+    return this.run(checkpoint, (remote) => remote.write(checkpoint, precision, queries, rules));
   }
 
   largestProducts(queries: Float32Array, rows: Float32Array, width: number, count: number) {
@@ -76,6 +85,22 @@ export class InferenceProcess {
       remote.$close(new DOMException('Inference was stopped.', 'AbortError'));
     this.running?.child.kill();
     this.running = undefined;
+    this.leases.endAll();
+    void keepWithinCap({ hasFreedModels: true });
+  }
+
+  private threadsByLane(): number[] {
+    const limit = threadLimit(this.host.threads);
+    if (limit) limitTokenizerThreads(limit);
+    return shareThreads(limit);
+  }
+
+  private async run<T>(checkpoint: Checkpoint, request: (remote: Remote) => Promise<Reply<T>>): Promise<T> {
+    const isFirstUse = this.leases.take(checkpoint.preparedFolder);
+    const result = await this.call(request);
+    // It may have been prepared just now.
+    if (isFirstUse) void keepWithinCap();
+    return result;
   }
 
   private async call<T>(request: (remote: Remote) => Promise<Reply<T>>): Promise<T> {
@@ -129,14 +154,17 @@ export class InferenceProcess {
     this.running?.child.channel?.unref();
     clearTimeout(this.idleTimer);
     this.idleTimer = setTimeout(() => {
-      if (this.running) this.log?.('Unloaded the models, which were idle.');
+      if (this.running) this.host.log?.('Unloaded the models, which were idle.');
       this.stop();
     }, this.idleMs()).unref();
   }
 
   private start() {
-    this.log?.('Starting the inference process.');
-    const child = fork(builtFile('inference.js'), {
+    // Trims fail in silence, so a cap that cannot be read is refused here.
+    cacheCap();
+    const threads = this.threadsByLane();
+    this.host.log?.('Starting the inference process.');
+    const child = fork(builtFile('inference.js'), threads.map(String), {
       env: { ...process.env, ORT_DISABLE_TELEMETRY: '1' },
       execArgv: [],
       serialization: 'advanced',
@@ -156,7 +184,7 @@ export class InferenceProcess {
           timeout: -1,
         },
       );
-    const lanes = Array.from({ length: LANES }, (_, lane) => ({ remote: remoteOf(lane), calls: 0 }));
+    const lanes = threads.map((_, lane) => ({ remote: remoteOf(lane), calls: 0 }));
     const ended = (how: string) => {
       if (this.running?.child === child) this.running = undefined;
       const stopped = new ProcessStopped(how);

@@ -54,7 +54,8 @@ test('a retrained folder is opened afresh, and its old prepared copy goes', asyn
   const after = await open(folder);
   expect(after.cacheKey).not.toBe(before.cacheKey);
   expect((await predict(after, 'a film')).scores).not.toEqual(answer.scores);
-  expect(readdirSync(path.dirname((await checkpoint(folder)).preparedFolder))).toHaveLength(1);
+  const versions = readdirSync(path.dirname((await checkpoint(folder)).preparedFolder));
+  expect(versions.filter((name) => !name.endsWith('.lease'))).toHaveLength(1);
 });
 
 test('a damaged prepared copy is rebuilt', async () => {

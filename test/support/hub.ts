@@ -23,12 +23,20 @@ async function listen(server) {
 
 /**
  * Serves a tiny checkpoint the way huggingface.co does: small files after a relative redirect, and weights
- * from another origin. Set `sendWeights` to make the transfer misbehave.
+ * from another origin. Set `sendWeights` to make the transfer misbehave. `others` maps more ids to their folders.
  */
-export async function startHub({ token, tls } = {}) {
-  const files = new Map(
-    readdirSync(tinyModel()).map((name) => [name, readFileSync(path.join(tinyModel(), name))]),
-  );
+export async function startHub({ token, tls, others = {} } = {}) {
+  const filesIn = (folder) =>
+    new Map(
+      readdirSync(folder, { withFileTypes: true })
+        .filter((entry) => !entry.isDirectory())
+        .map(({ name }) => [name, readFileSync(path.join(folder, name))]),
+    );
+  const files = filesIn(tinyModel());
+  const repositories = new Map([
+    [HUB_MODEL, files],
+    ...Object.entries(others).map(([id, folder]) => [id, filesIn(folder)]),
+  ]);
   const hub = {
     files,
     requests: [],
@@ -42,21 +50,21 @@ export async function startHub({ token, tls } = {}) {
 
   const storage = await serve((request, response) => {
     hub.storageRequests.push(request.headers);
-    const bytes = files.get('model.safetensors');
+    const bytes = repositories.get(request.url.slice(1)).get('model.safetensors');
     hub.sendWeights(response.writeHead(200, { 'content-length': bytes.length }), bytes);
   });
   const { url, close } = await serve((request, response) => {
     hub.requests.push(`${request.method} ${request.url}`);
     const [, cached, id, name] = /^(\/cached)?\/(.+)\/resolve\/[^/]+\/(.+)$/.exec(request.url);
-    const bytes = files.get(name);
-    if (id !== HUB_MODEL || (token && request.headers.authorization !== `Bearer ${token}`)) {
+    const bytes = repositories.get(id)?.get(name);
+    if (!repositories.has(id) || (token && request.headers.authorization !== `Bearer ${token}`)) {
       response.writeHead(401).end();
     } else if (!bytes) {
       response.writeHead(404).end();
     } else if (name === 'model.safetensors') {
       const etag = createHash('sha256').update(bytes).digest('hex');
       const facts = { 'x-repo-commit': COMMIT, 'x-linked-etag': `"${etag}"`, 'x-linked-size': bytes.length };
-      response.writeHead(302, { ...facts, location: `${storage.url}/${etag}` }).end();
+      response.writeHead(302, { ...facts, location: `${storage.url}/${id}` }).end();
     } else if (!cached) {
       response.writeHead(307, { location: `/cached${request.url}` }).end();
     } else {

@@ -3,7 +3,6 @@ import { chunked } from '../../collections';
 import { defined } from '../../errors';
 import { dot } from '../../numbers';
 import type { InferenceProcess } from '../../runtime/inferenceProcess';
-import { LANES } from '../../runtime/lanes';
 
 /** A product of this size holds a lane for about 50 ms. */
 const BLOCK = { queries: 1024, rows: 4096 };
@@ -70,7 +69,7 @@ export async function searchAmong<Item extends Point>(
       offer(defined(queries[Math.floor(index / taken)]), defined(rows[place]), defined(products[index]));
     });
   };
-  await pMap(blocks, multiply, { concurrency: LANES, signal });
+  await pMap(blocks, multiply, { concurrency: inference.lanes, signal });
 }
 
 function packed(points: readonly Point[]): Float32Array {

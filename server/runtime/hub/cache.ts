@@ -1,6 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { copyFile, mkdir, rename, rm, symlink, writeFile } from 'node:fs/promises';
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { copyFile, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { ABANDONED_AFTER_MS, isDraft, replaceAtomically } from '../../cache/drafts';
+import { ageOf, placesIn } from '../../cache/entries';
 import { hubEnvironment } from './environment';
 
 export interface Repository {
@@ -44,12 +46,24 @@ export class RepositoryCache {
 
   async link(commit: string, name: string, etag: string): Promise<void> {
     const pointer = path.join(this.snapshot(commit), name);
-    await replaceAtomically(pointer, (draft) =>
-      // Windows allows symbolic links only in developer mode.
-      symlink(path.relative(path.dirname(pointer), this.blob(etag)), draft).catch(() =>
-        copyFile(this.blob(etag), draft),
-      ),
+    // Replacing a copy would look like a retraining to a process that has the model open.
+    const isLacking = () =>
+      statSync(pointer, { throwIfNoEntry: false })?.size !== statSync(this.blob(etag)).size;
+    await replaceAtomically(
+      pointer,
+      (draft) =>
+        // Windows allows symbolic links only in developer mode.
+        symlink(path.relative(path.dirname(pointer), this.blob(etag)), draft).catch(() =>
+          copyFile(this.blob(etag), draft),
+        ),
+      isLacking,
     );
+  }
+
+  /** The half files of Flipword's own downloads that were killed. Nothing else here is Flipword's to remove. */
+  removeAbandonedDrafts(): void {
+    for (const file of placesIn(this.blob('')))
+      if (isDraft(file) && ageOf(file) > ABANDONED_AFTER_MS) rmSync(file, { force: true });
   }
 
   async pointRevisionAt(commit: string): Promise<void> {
@@ -64,20 +78,5 @@ export class RepositoryCache {
 
   private refFile(): string {
     return path.join(this.root, 'refs', this.repository.revision);
-  }
-}
-
-/** Readers see the old file or the whole new one, however `write` ends. */
-export async function replaceAtomically(
-  file: string,
-  write: (draft: string) => Promise<void>,
-): Promise<void> {
-  const draft = `${file}.${crypto.randomUUID().slice(0, 8)}.incomplete`;
-  await mkdir(path.dirname(file), { recursive: true });
-  try {
-    await write(draft);
-    await rename(draft, file);
-  } finally {
-    await rm(draft, { force: true });
   }
 }

@@ -1,10 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { replaceAtomically } from '../../cache/drafts';
 import { badInput, defined } from '../../errors';
 import { sum } from '../../numbers';
 import { CONFIG_FILE } from '../checkpoint/files';
-import { replaceAtomically, type Repository, RepositoryCache } from './cache';
+import { type Repository, RepositoryCache } from './cache';
 import { HubClient, type RemoteFile } from './client';
 import { hubEnvironment } from './environment';
 import { folderListing, type Manifest, neededFiles } from './listing';
@@ -73,14 +74,18 @@ export async function obtainSnapshot(
       async run(onProgress, signal) {
         files = await filesFor(manifest);
         if (bytesLacking() > bytes) return;
+        cache.removeAbandonedDrafts();
         let bytesDone = 0;
         const onBytes = (count: number) => {
           onProgress((bytesDone += count));
         };
         for (const file of files) {
+          // If another process gets there first, its file stays: it may be reading the model already.
           if (isLacking(file))
-            await replaceAtomically(cache.blob(file.etag), (draft) =>
-              client.save(file, draft, onBytes, signal),
+            await replaceAtomically(
+              cache.blob(file.etag),
+              (draft) => client.save(file, draft, onBytes, signal),
+              () => isLacking(file),
             );
           await cache.link(commit, file.name, file.etag);
         }

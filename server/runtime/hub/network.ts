@@ -3,7 +3,7 @@ import tls from 'node:tls';
 import type { Dispatcher, RequestInit, Response } from 'undici';
 
 /** Node reads the first; Python's tools, which users have already set up, read the rest. */
-const CERTIFICATE_VARIABLES = [
+export const CERTIFICATE_VARIABLES = [
   'NODE_EXTRA_CA_CERTS',
   'SSL_CERT_FILE',
   'REQUESTS_CA_BUNDLE',

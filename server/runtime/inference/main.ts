@@ -2,10 +2,11 @@
 // The parent sets ORT_DISABLE_TELEMETRY, which must be in place before onnxruntime loads.
 import { Worker } from 'node:worker_threads';
 import { builtFile } from '../../installation';
-import { type Envelope, LANES } from '../lanes';
+import type { Envelope } from '../lanes';
 
-const workers = Array.from({ length: LANES }, (_, lane) =>
-  new Worker(builtFile('lane.js')).on('message', (message: unknown) => {
+// Each argument is one lane's number of threads.
+const workers = process.argv.slice(2).map((threads, lane) =>
+  new Worker(builtFile('lane.js'), { workerData: Number(threads) }).on('message', (message: unknown) => {
     process.send?.({ lane, message } satisfies Envelope, () => undefined);
   }),
 );

@@ -4,20 +4,19 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
-  mkdtempSync,
-  readdirSync,
   renameSync,
   rmSync,
   statSync,
 } from 'node:fs';
 import path from 'node:path';
+import { tally } from '../../cache/cap';
+import { ABANDONED_AFTER_MS, draftOf, isDraft, removeAtomically } from '../../cache/drafts';
+import { ageOf, bytesOfFiles, OWN_NAME, placesIn } from '../../cache/entries';
+import { ifWritable, isLeased } from '../../cache/leases';
 import { badInput, defined } from '../../errors';
 import type { Checkpoint } from '../checkpoint/checkpoint';
 import { isExport } from '../checkpoint/config';
 import { fingerprintOf } from '../checkpoint/fingerprint';
-
-const DRAFT_PREFIX = 'draft-';
-const ABANDONED_AFTER_MS = 60 * 60_000;
 
 /** The path of a checkpoint's ONNX graph of that name. They are all built on first use. */
 export async function preparedGraph(checkpoint: Checkpoint, name: string): Promise<string> {
@@ -32,20 +31,24 @@ export async function preparedGraph(checkpoint: Checkpoint, name: string): Promi
 }
 
 /** Changes when the prepared copy is replaced. */
-export function preparedStamp({ preparedFolder }: Checkpoint): number | undefined {
-  return statSync(preparedFolder, { throwIfNoEntry: false })?.ctimeMs;
+export function preparedStamp({ preparedFolder }: Checkpoint): string | undefined {
+  const stats = statSync(preparedFolder, { throwIfNoEntry: false });
+  return stats && `${stats.ino} ${stats.birthtimeMs}`;
 }
 
 export function discardPrepared({ preparedFolder }: Checkpoint): void {
-  rmSync(preparedFolder, { recursive: true, force: true });
+  ifWritable(() => {
+    removeAtomically(preparedFolder);
+  });
 }
 
 /** Builds in a draft folder and renames it, so that no other process ever sees half a model. */
 async function prepare(checkpoint: Checkpoint): Promise<void> {
   const { config, preparedFolder } = checkpoint;
-  const versions = path.dirname(preparedFolder);
-  mkdirSync(versions, { recursive: true });
-  const draft = mkdtempSync(path.join(versions, DRAFT_PREFIX));
+  const draft = draftOf(preparedFolder);
+  mkdirSync(draft, { recursive: true });
+  // If this process is killed, its draft must count towards the cap.
+  tally(bytesOfFiles(checkpoint.weights));
   try {
     if (isExport(config)) copyExport(checkpoint, draft);
     // Loaded here because most starts find the model prepared.
@@ -54,13 +57,14 @@ async function prepare(checkpoint: Checkpoint): Promise<void> {
       throw badInput(`${checkpoint.name} changed while it was being read. Try again once it is saved.`);
     }
     renameSync(draft, preparedFolder);
+    tally(bytesOfFiles(placesIn(preparedFolder)));
   } catch (error) {
     const anotherProcessWon = existsSync(preparedFolder);
     if (!anotherProcessWon) throw error;
   } finally {
     rmSync(draft, { recursive: true, force: true });
   }
-  removeOutdated(versions, checkpoint);
+  removeOutdated(checkpoint);
 }
 
 function copyExport({ weights }: Checkpoint, folder: string): void {
@@ -69,17 +73,16 @@ function copyExport({ weights }: Checkpoint, folder: string): void {
 }
 
 /** Each retraining or upgrade would otherwise leave a copy of the model behind. */
-function removeOutdated(versions: string, { preparedFolder, fingerprint }: Checkpoint): void {
-  for (const name of readdirSync(versions)) {
-    const folder = path.join(versions, name);
-    try {
-      // Another release of Flipword may be running on the same weights.
-      const mayBeInUse =
-        [DRAFT_PREFIX, fingerprint].some((prefix) => name.startsWith(prefix)) &&
-        Date.now() - statSync(folder).mtimeMs < ABANDONED_AFTER_MS;
-      if (folder !== preparedFolder && !mayBeInUse) rmSync(folder, { recursive: true, force: true });
-    } catch {
-      // Windows keeps a file that a running model has mapped. It goes next time.
-    }
+function removeOutdated({ preparedFolder, fingerprint }: Checkpoint): void {
+  for (const folder of placesIn(path.dirname(preparedFolder), OWN_NAME)) {
+    const isRecent = ageOf(folder) < ABANDONED_AFTER_MS;
+    // Another release of Flipword may take turns with this one on the same weights.
+    const isWanted = isDraft(folder)
+      ? isRecent
+      : isLeased(folder) || (isRecent && path.basename(folder).startsWith(fingerprint));
+    if (folder !== preparedFolder && !isWanted)
+      ifWritable(() => {
+        removeAtomically(folder);
+      });
   }
 }

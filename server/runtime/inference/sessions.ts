@@ -1,16 +1,18 @@
 import path from 'node:path';
+import { workerData } from 'node:worker_threads';
 import { InferenceSession } from 'onnxruntime-node';
 import { badInput, FlipwordError, messageOf } from '../../errors';
 import type { Checkpoint } from '../checkpoint/checkpoint';
 import { isExport } from '../checkpoint/config';
-import { THREADS_A_LANE } from '../lanes';
 import { discardPrepared, preparedGraph, preparedStamp } from './prepare';
 
 /** The user's model, the masked and the sentence model, and the two that paraphrase. */
 const MAX_MODELS = 5;
+/** Other processes may replace a prepared copy between two attempts. */
+const MAX_ATTEMPTS = 3;
 
 export const SESSION_OPTIONS = {
-  intraOpNumThreads: THREADS_A_LANE,
+  intraOpNumThreads: workerData as number,
   // Each session has its own threads, and idle ones would spin while another session runs.
   extra: { session: { force_spinning_stop: '1' } },
   // Planning memory for each new batch shape costs more than it saves.
@@ -36,24 +38,31 @@ export async function withPreparedFiles<T>(
   graph: string,
   work: () => T | Promise<T>,
 ): Promise<T> {
-  const copy = preparedStamp(checkpoint);
-  const run = async () => work();
-  try {
-    return await run().catch(async (error: unknown) => {
+  let hasDiscarded = false;
+  for (let attempt = 1; ; attempt++) {
+    const copy = preparedStamp(checkpoint);
+    try {
+      if (attempt > 1) await preparedGraph(checkpoint, graph);
+      return await work();
+    } catch (error) {
       if (error instanceof FlipwordError) throw error;
       // The prepared copy is only a cache, so if it is damaged or gone it is made again.
-      // The other lane may have seen to that already.
-      if (preparedStamp(checkpoint) === copy) discardPrepared(checkpoint);
-      await preparedGraph(checkpoint, graph);
-      return run();
-    });
-  } catch (error) {
-    const isFileSystemError = error instanceof Error && 'syscall' in error;
-    if (error instanceof FlipwordError || isFileSystemError) throw error;
-    throw badInput(
-      `${checkpoint.name} cannot be run (${messageOf(error).trim()}). Check that its weights, config.json and tokenizer were saved together.`,
-    );
+      // Another lane or process may have seen to that already.
+      const isSameCopy = preparedStamp(checkpoint) === copy;
+      if (attempt === MAX_ATTEMPTS || (isSameCopy && hasDiscarded)) throw explained(error, checkpoint);
+      if (isSameCopy) discardPrepared(checkpoint);
+      hasDiscarded ||= isSameCopy;
+    }
   }
+}
+
+function explained(error: unknown, { name }: Checkpoint): Error {
+  const isFileSystemError = error instanceof Error && 'syscall' in error;
+  return isFileSystemError
+    ? error
+    : badInput(
+        `${name} cannot be run (${messageOf(error).trim()}). Check that its weights, config.json and tokenizer were saved together.`,
+      );
 }
 
 async function sessionFor(checkpoint: Checkpoint, graph: string): Promise<InferenceSession> {

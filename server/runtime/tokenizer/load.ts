@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { Tokenizer as NativeTokenizer } from 'tokenizers';
+import type { Tokenizer as NativeTokenizer } from 'tokenizers';
 import { badInput, FlipwordError, messageOf } from '../../errors';
 import type { Checkpoint } from '../checkpoint/checkpoint';
 import { tokenizerDefinition } from './definition';
 import { DEFINITION_FILE } from './files';
+import { nativeTokenizer } from './native';
 import { readTokenizerSettings } from './settings';
 
 /** An embedding table is often padded a little beyond its vocabulary. */
@@ -19,7 +20,7 @@ export function loadTokenizer({ tokenizerFolder: folder, name, config }: Checkpo
     const definition = tokenizerDefinition(folder, settings);
     specialTokens =
       definition.added_tokens?.flatMap(({ content, special }) => (special ? content : [])) ?? [];
-    native = NativeTokenizer.fromString(JSON.stringify(definition));
+    native = nativeTokenizer(definition);
   } catch (error) {
     if (error instanceof FlipwordError) throw error;
     throw badInput(
