@@ -7,6 +7,7 @@ import type { Client } from './client';
 import { chooseModel } from './configure';
 import { showFile } from './editors';
 import { showingErrors } from './messages';
+import { saveReport, untilChecked } from './reportExport';
 import { ReportPage } from './reportPage';
 import type { Status } from './status';
 
@@ -77,6 +78,15 @@ export class Reports {
     this.open.get(document.toString())?.compareWith(files[0].fsPath);
   }
 
+  /** Saves the report as one HTML file, after offering to check the rows that are left. */
+  async export(document: vscode.Uri): Promise<void> {
+    const { client } = this;
+    // The server knows only open files.
+    await showFile(document, true);
+    if (await untilChecked(client, document, (isOn) => scan(client, document, isOn)))
+      await saveReport(client, document, this.open.get(document.toString())?.comparedWith);
+  }
+
   private async act(document: vscode.Uri, action: ReportAction): Promise<void> {
     const page = this.open.get(document.toString());
     switch (action.type) {
@@ -101,6 +111,9 @@ export class Reports {
         break;
       case 'retry':
         page?.choose({}, action.part);
+        break;
+      case 'export':
+        await this.export(document);
         break;
       case 'download':
         await this.client.languageClient.sendRequest(OpenFlagModelsRequest);

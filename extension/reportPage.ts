@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../server/errors';
-import { type Audit, AUDIT_PARTS, type AuditPart, AuditRequest } from '../server/lsp/auditProtocol';
+import { AUDIT_PARTS, AuditRequest } from '../server/lsp/auditProtocol';
 import { ReportRequest } from '../server/lsp/protocol';
 import type { ReportAction, ReportChoices, ReportPageState, ReportState } from '../server/lsp/reportState';
+import type { Audit, AuditPart } from '../server/workspace/reportContents';
 import type { Client } from './client';
 import { Page } from './page';
 import { Refresher } from './refresher';
@@ -37,6 +38,10 @@ export class ReportPage {
     this.panel.onDidChangeViewState(this.update.bind(this));
     this.panel.onDidDispose(this.stop.bind(this));
     this.update();
+  }
+
+  get comparedWith(): string | undefined {
+    return this.choices.comparedWith;
   }
 
   update(): void {

@@ -28,6 +28,7 @@ import {
   wholeNumberFrom,
 } from './options';
 import { addPromptCommand } from './promptCommand';
+import { addReportCommand } from './reportCommand';
 import { attackReport, predictReport, typosReport } from './reports';
 import { printRows } from './rows';
 import { AT_ONCE, runOnModel } from './run';
@@ -130,6 +131,7 @@ export function createProgram(signal: AbortSignal) {
 
   addPromptCommand(program, signal);
   addCheckCommand(program, signal);
+  addReportCommand(program, signal);
   addFlagCommands(program, signal);
   addAuditCommands(program, signal);
 

@@ -1,8 +1,9 @@
 import { messageOf } from '../errors';
 import { hashOf } from '../installation';
-import { Priority } from '../models/model';
-import { PLANS } from './auditParts';
-import { AuditRequest, OpenFlagModelsRequest, type PartState } from './auditProtocol';
+import { PLANS } from '../workspace/reportAudit';
+import type { PartState } from '../workspace/reportContents';
+import { auditedOf } from './auditParts';
+import { AuditRequest, OpenFlagModelsRequest } from './auditProtocol';
 import type { Checker } from './checker';
 import { downloadFlagModels } from './panelFlags';
 import { answering, signalOf } from './requests';
@@ -29,11 +30,10 @@ export function handleAudit(services: Services, checkerOf: (uri: string) => Chec
       let state: PartState<unknown> | null;
       let stamp = '';
       try {
-        const scheduling = { priority: Priority.background, signal };
-        const corpus = checker.corpora.own();
-        const plan = await PLANS[part]({ checker, snapshot, corpus, choices, registry, scheduling });
+        const audited = auditedOf(checker, registry, choices, signal);
+        const plan = await PLANS[part](audited);
         if ('note' in plan) return changed(plan);
-        stamp = hashOf([corpus.fingerprint, snapshot.version, plan.inputs]);
+        stamp = hashOf([audited.corpus.fingerprint, snapshot.version, plan.inputs]);
         state = stamp === known ? null : { stamp, content: await plan.work() };
       } catch (error) {
         signal.throwIfAborted();

@@ -1,10 +1,15 @@
 import { URI, Utils } from 'vscode-uri';
 import { type FlagName, FLAGS } from '../analyses/flags/flags';
 import { badInput } from '../errors';
+import { sum } from '../numbers';
 import { reportOf, type ReportRow } from '../workspace/report';
+import { NEEDS_REFERENCE } from '../workspace/reportFlags';
+import { htmlOf } from '../workspace/reportHtml';
 import { rangeOf } from '../workspace/findings';
 import { Step } from '../workspace/rowCheck';
 import { handleAudit } from './audit';
+import { auditedOf } from './auditParts';
+import { ExportRequest } from './auditProtocol';
 import type { Checker } from './checker';
 import { turnOf } from './checkRows';
 import { adviceOn } from './diagnostics';
@@ -13,7 +18,7 @@ import { ReportRequest, RowRangeRequest, ScanRequest } from './protocol';
 import type { ReportState } from './reportState';
 import { CALLS_OF_AN_ATTACK } from './panelAttack';
 import { agreesTo } from './panelPrompt';
-import { answering } from './requests';
+import { answering, signalOf } from './requests';
 import { rareFlipsOf } from './rowResults';
 import type { Services } from './services';
 import { locateIn, numberOf } from './snapshot';
@@ -49,45 +54,24 @@ export function handleReport(services: Services): void {
 
   connection.onRequest(
     ReportRequest,
-    answering(({ uri }) => {
+    answering(({ uri }) => stateOf(uri, checkerOf(uri), services)),
+  );
+
+  connection.onRequest(
+    ExportRequest,
+    answering(async ({ uri, comparedWith }, token) => {
       const checker = checkerOf(uri);
-      const { file, results, isScanning, obstacle, error } = checker;
-      const snapshot = file.snapshot();
-      // Rows that were attacked ahead of their turn, because they were in view, would bias the sample.
-      const nextTurn = snapshot
-        .rows()
-        .reduce(
-          (first, { example }, index) =>
-            results.lacks(example, Step.rareFlips) ? Math.min(first, turnOf(index)) : first,
-          1,
-        );
-      const rows = snapshot.rows().flatMap((row, index): ReportRow[] => {
-        const result = results.of(row.example);
-        if (!result) return [];
-        const { text, label } = row.example;
-        const check = turnOf(index) < nextTurn ? result.check : { ...result.check, isComplete: false };
-        return [
-          {
-            row: numberOf(row),
-            line: file.lineOf(row) + 1,
-            text,
-            label,
-            check,
-            findings: result.shown,
-            flags: result.flags,
-            rareFlip: rareFlipsOf(result)[0],
-          },
-        ];
+      const { file, results } = checker;
+      const { pieces, version } = file.snapshot();
+      const state = stateOf(uri, checker, services);
+      if (state.report.rows.predicted === 0)
+        throw badInput(`There is nothing to export yet. ${state.error ?? 'Check the file first.'}`);
+      const html = await htmlOf(state, auditedOf(checker, registry, { comparedWith }, signalOf(token)), {
+        hasRewordings: !!results.basis?.language,
+        brokenRows: sum(pieces.map(({ dataSet }) => dataSet.brokenRows.length)),
       });
-      return {
-        file: Utils.basename(URI.parse(uri)),
-        model: snapshot.bound.source?.name ?? '',
-        isScanning: isScanning && !obstacle && error === undefined,
-        error:
-          error ?? (obstacle === 'paused' ? 'Checking is paused.' : adviceOn(results.basis?.examiner.labels)),
-        report: reportOf(rows, snapshot.rowCount),
-        flagging: flaggingOf(checker, services),
-      };
+      if (file.live.version !== version) throw badInput('The file was edited meanwhile. Export it again.');
+      return html;
     }),
   );
 
@@ -102,13 +86,53 @@ export function handleReport(services: Services): void {
   );
 }
 
+function stateOf(uri: string, checker: Checker, services: Services): ReportState {
+  const { file, results, isScanning, obstacle, error } = checker;
+  const snapshot = file.snapshot();
+  // Rows that were attacked ahead of their turn, because they were in view, would bias the sample.
+  const nextTurn = snapshot
+    .rows()
+    .reduce(
+      (first, { example }, index) =>
+        results.lacks(example, Step.rareFlips) ? Math.min(first, turnOf(index)) : first,
+      1,
+    );
+  const rows = snapshot.rows().flatMap((row, index): ReportRow[] => {
+    const result = results.of(row.example);
+    if (!result) return [];
+    const { text, label } = row.example;
+    const check = turnOf(index) < nextTurn ? result.check : { ...result.check, isComplete: false };
+    return [
+      {
+        row: numberOf(row),
+        line: file.lineOf(row) + 1,
+        text,
+        label,
+        check,
+        findings: result.shown,
+        flags: result.flags,
+        rareFlip: rareFlipsOf(result)[0],
+      },
+    ];
+  });
+  return {
+    file: Utils.basename(URI.parse(uri)),
+    model: snapshot.bound.source?.name ?? '',
+    isScanning: isScanning && !obstacle && error === undefined,
+    error:
+      error ?? (obstacle === 'paused' ? 'Checking is paused.' : adviceOn(results.basis?.examiner.labels)),
+    report: reportOf(rows, snapshot.rowCount),
+    flagging: flaggingOf(checker, services),
+  };
+}
+
 function flaggingOf({ file, flagger }: Checker, { settings, registry }: Services): ReportState['flagging'] {
   const onDisk = flagsOnDisk(registry);
   const skipped: Partial<Record<FlagName, string>> = {};
   let needsDownload = false;
   for (const name of FLAGS) {
     if (settings.diagnostics.severity[name] === 'off') skipped[name] = 'Switched off in the settings.';
-    else if (name === 'leak' && !file.bound().reference) skipped[name] = 'Needs a reference file.';
+    else if (name === 'leak' && !file.bound().reference) skipped[name] = NEEDS_REFERENCE;
     else if (!onDisk.includes(name)) {
       skipped[name] = 'Needs a helper model that is not downloaded.';
       needsDownload = true;

@@ -1,17 +1,6 @@
-import type { FlagName } from '../analyses/flags/flags';
-import type { Report } from '../workspace/report';
-import type { Audit, AuditChoices, AuditPart } from './auditProtocol';
+import type { Audit, AuditChoices, AuditPart, ReportState } from '../workspace/reportContents';
 
-/** What the server knows of one file at once. */
-export interface ReportState {
-  file: string;
-  model: string;
-  isScanning: boolean;
-  report: Report;
-  /** `skipped` says why a flag is not worked out at all. */
-  flagging: { skipped: Partial<Record<FlagName, string>>; needsDownload: boolean; error?: string };
-  error?: string;
-}
+export type { ReportState };
 
 export type ReportTab = 'model' | 'data';
 
@@ -43,4 +32,5 @@ export type ReportAction =
   | { type: 'compare' }
   | { type: 'stopComparing' }
   | { type: 'retry'; part: AuditPart }
-  | { type: 'download' };
+  | { type: 'download' }
+  | { type: 'export' };

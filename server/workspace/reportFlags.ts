@@ -1,6 +1,9 @@
 import { FLAGS, type FlagName } from '../analyses/flags/flags';
 import { type ReportRow, shownFlagsOf } from './reportRow';
 
+/** Why `leak` is not worked out. */
+export const NEEDS_REFERENCE = 'Needs a reference file.';
+
 /** Counts of rows. */
 export interface FlagCount {
   name: FlagName;

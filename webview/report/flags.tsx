@@ -6,6 +6,7 @@ import { FLAG_TITLES } from '../flags';
 import { Note } from '../text';
 import type { Filtering } from './causes';
 import { type Acting, Remedy } from './part';
+import { useSoFar } from './saved';
 import { countOf } from './wording';
 
 const MEANINGS: Record<FlagName, string> = {
@@ -21,6 +22,7 @@ const MEANINGS: Record<FlagName, string> = {
 export function Flags({ state, act, filter, onFilter }: Acting & Filtering & { state: ReportPageState }) {
   const { report, isScanning, flagging } = state;
   const { flagged, checked, byFlag } = report.flags;
+  const soFar = useSoFar(report.rows);
   const { total, complete } = report.rows;
   const isPartial = byFlag.some((count) => count.checked < total && !flagging.skipped[count.name]);
   return (
@@ -28,8 +30,8 @@ export function Flags({ state, act, filter, onFilter }: Acting & Filtering & { s
       <h2>Flags</h2>
       <Note>
         {checked === 0
-          ? 'No rows looked at yet.'
-          : `Raised on ${countOf(flagged, checked, 'row')}${isPartial ? ' so far' : ''}.`}
+          ? `No rows looked at${isPartial ? ' yet' : ''}.`
+          : `Raised on ${countOf(flagged, checked, 'row')}${isPartial ? ` ${soFar}` : ''}.`}
         {flagged > 0 && ' Choose one to see its rows.'}
       </Note>
       {flagging.error && <p class="error text">{flagging.error}</p>}

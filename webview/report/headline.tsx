@@ -2,10 +2,12 @@ import type { ComponentChildren } from 'preact';
 import { percent, plural, shareInterval } from '../../server/numbers';
 import type { Report } from '../../server/workspace/report';
 import { Note } from '../text';
+import { useSoFar } from './saved';
 import { countOf } from './wording';
 
 export function Headline({ report: { rows, accuracy } }: { report: Report }) {
   const { isLabelled, clean, attacked, slips } = accuracy;
+  const soFar = useSoFar(rows);
   const isPartial = rows.complete < rows.total;
   const isAttacked = attacked.rows > 0;
   const unlabelled = rows.predicted - clean.rows;
@@ -15,7 +17,7 @@ export function Headline({ report: { rows, accuracy } }: { report: Report }) {
         {isLabelled && (
           <Figure name="Clean accuracy" value={percent(clean.right / clean.rows)}>
             {countOf(clean.right, clean.rows, 'row')}
-            {rows.predicted < rows.total && ' predicted so far'}
+            {rows.predicted < rows.total && ` ${soFar}`}
           </Figure>
         )}
         <Figure
@@ -33,7 +35,7 @@ export function Headline({ report: { rows, accuracy } }: { report: Report }) {
           {slips ? `of random typos flip the answer, over ${plural(slips.rows, 'row')}` : 'No typos sampled'}
         </Figure>
         <Figure name="Rows with findings" value={rows.withFindings.toLocaleString('en')}>
-          {isPartial ? 'found so far' : `of ${plural(rows.total, 'row')}`}
+          {isPartial ? `found ${soFar}` : `of ${plural(rows.total, 'row')}`}
           {rows.withRareFlips > 0 && `; ${rows.withRareFlips.toLocaleString('en')} more have only rare flips`}
         </Figure>
       </dl>

@@ -1,12 +1,16 @@
 import '../base.css';
 import './report.css';
 import './audit.css';
+import './saved.css';
 import { render } from 'preact';
 import type { ReportAction, ReportPageState } from '../../server/lsp/reportState';
+import type { SavedReport } from '../../server/workspace/reportContents';
+import { Button } from '../controls';
 import { useHost } from '../host';
 import { Note } from '../text';
 import { ScanProgress } from './progress';
 import { ReportView } from './reportView';
+import { SavedPage } from './savedPage';
 
 function ReportPage() {
   const [state, send] = useHost<ReportPageState, ReportAction>();
@@ -15,7 +19,10 @@ function ReportPage() {
   return (
     <>
       <header>
-        <h1>{file}</h1>
+        <div class="title">
+          <h1>{file}</h1>
+          <Button onClick={() => send({ type: 'export' })}>Export as HTML…</Button>
+        </div>
         <Note>Model: {model}</Note>
         <ScanProgress
           rows={report.rows}
@@ -36,4 +43,10 @@ function ReportPage() {
   );
 }
 
-render(<ReportPage />, document.body.appendChild(document.createElement('div')));
+// A saved report carries its own figures, and a notice for viewers that block its script.
+document.getElementById('no-script')?.remove();
+const saved = document.getElementById('saved-report')?.textContent;
+render(
+  saved ? <SavedPage saved={JSON.parse(saved) as SavedReport} /> : <ReportPage />,
+  document.body.appendChild(document.createElement('div')),
+);

@@ -1,9 +1,10 @@
-import type { Audit, AuditContents } from '../../server/lsp/auditProtocol';
+import type { Audit, AuditContents } from '../../server/workspace/reportContents';
 import { plural } from '../../server/numbers';
 import { Choice } from '../controls';
 import { Note } from '../text';
 import { colourOf, MapChart } from './mapChart';
 import { type Acting, Part, revealing, RowButton } from './part';
+import { useIsSaved } from './saved';
 import { useTheme } from './theme';
 import { countOf } from './wording';
 
@@ -28,6 +29,7 @@ export function MapSection(props: MapProps) {
 
 function MapView({ map, audit, label, act }: MapProps & { map: AuditContents['map'] }) {
   const { points, labels, hasNegatives, texts } = map;
+  const isSaved = useIsSaved();
   const chosen = label !== undefined && labels.includes(label) ? labels.indexOf(label) : undefined;
   const flagged = points.filter(({ flags }) => flags).length;
   const what =
@@ -37,7 +39,8 @@ function MapView({ map, audit, label, act }: MapProps & { map: AuditContents['ma
   return (
     <>
       <Note>
-        {what}. Similar ones lie close together, and ▲ marks a flag. Click a point to go to its row.
+        {what}. Similar ones lie close together, and ▲ marks a flag.{' '}
+        {isSaved ? 'Point at one for its text.' : 'Click a point to go to its row.'}
       </Note>
       {labels.length > 0 && (
         <Legend map={map} chosen={chosen} onChoose={(label) => act({ type: 'label', label })} />
@@ -48,7 +51,7 @@ function MapView({ map, audit, label, act }: MapProps & { map: AuditContents['ma
           stamp={audit.map?.stamp}
           chosen={chosen}
           description={`Scatter plot of ${plural(points.length, 'text')} with ${plural(labels.length, 'label')}, ${flagged} of them flagged. The table of rows lists the flagged ones.`}
-          onPick={(point) => act(revealing(point))}
+          onPick={isSaved ? undefined : (point) => act(revealing(point))}
         />
         {hasNegatives && chosen !== undefined && (
           <section aria-label="Hard negatives" tabIndex={-1}>

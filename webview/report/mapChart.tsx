@@ -11,7 +11,7 @@ import {
   ScatterController,
   Tooltip,
 } from 'chart.js';
-import type { MapPoint } from '../../server/lsp/auditProtocol';
+import type { MapPoint } from '../../server/workspace/reportContents';
 import { FLAG_TITLES } from '../flags';
 import { tooltipLook, useChart } from './chart';
 import { textOf } from './part';
@@ -54,7 +54,7 @@ interface MapChartProps extends MapLabels {
   /** The place of the label that stands out. */
   chosen?: number;
   description: string;
-  onPick: (point: MapPoint) => void;
+  onPick?: (point: MapPoint) => void;
 }
 
 export function colourOf(place: number | undefined, { labels, areRanges }: MapLabels, theme: Theme): string {
@@ -108,11 +108,11 @@ function chartOf(props: MapChartProps, theme: Theme) {
     interaction: { mode: 'topmost' },
     scales: { x: AXIS, y: AXIS },
     onHover(_, [hovered], { canvas }) {
-      canvas.style.cursor = hovered ? 'pointer' : '';
+      canvas.style.cursor = hovered && onPick ? 'pointer' : '';
     },
     onClick(_, [picked]) {
       const point = picked && pointAt(picked.datasetIndex, picked.index);
-      if (point) onPick(point);
+      if (point) onPick?.(point);
     },
     plugins: {
       legend: { display: false },

@@ -1,8 +1,9 @@
 import type { ComponentChildren } from 'preact';
-import type { AuditPart, PartState, RowLink } from '../../server/lsp/auditProtocol';
+import type { AuditPart, PartState, RowLink } from '../../server/workspace/reportContents';
 import type { ReportAction } from '../../server/lsp/reportState';
 import { Button, LinkButton } from '../controls';
 import { Note } from '../text';
+import { useIsSaved } from './saved';
 
 export interface Acting {
   act: (action: ReportAction) => void;
@@ -34,6 +35,7 @@ export function Part<Content>({ part, state, act, children }: PartProps<Content>
 }
 
 export function Remedy({ remedy, act }: Acting & { remedy: 'scan' | 'download' }) {
+  if (useIsSaved()) return null;
   return (
     <Button onClick={() => act({ type: remedy })}>
       {remedy === 'scan' ? 'Check Whole File' : 'Download…'}
@@ -49,8 +51,14 @@ export function textOf({ opening, isCut }: RowLink): string {
   return isCut ? `${opening}…` : opening;
 }
 
-/** A row's text, which leads to the row. */
+/** A row's text, which leads to the row if there is an editor. */
 export function RowButton({ link, act }: Acting & { link: RowLink }) {
+  if (useIsSaved())
+    return (
+      <>
+        <span class="note">Line {link.line}:</span> <bdi>{textOf(link)}</bdi>
+      </>
+    );
   return (
     <LinkButton title={`Go to line ${link.line}`} onClick={() => act(revealing(link))}>
       <bdi>{textOf(link)}</bdi>

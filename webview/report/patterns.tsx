@@ -1,13 +1,14 @@
 // What holds for many rows at once: slices, giveaway words and drift.
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { AuditContents } from '../../server/lsp/auditProtocol';
+import type { AuditContents } from '../../server/workspace/reportContents';
 import type { ReportPageState } from '../../server/lsp/reportState';
 import { percent, plural } from '../../server/numbers';
 import { Button, LinkButton } from '../controls';
 import { Note } from '../text';
 import { Name } from './columns';
 import { type Acting, Part, RowButton } from './part';
+import { useIsSaved } from './saved';
 import { ShortList } from './shortList';
 import { countOf } from './wording';
 
@@ -102,6 +103,7 @@ export function Giveaways({ state: { audit }, act }: Props) {
 
 export function Drift({ state: { audit, choices }, act }: Props) {
   const section = useRef<HTMLElement>(null);
+  const isSaved = useIsSaved();
   // The parts above fill in meanwhile, and push it down.
   useLayoutEffect(() => {
     if (choices.isAtDrift) section.current?.scrollIntoView({ block: 'center' });
@@ -124,12 +126,14 @@ export function Drift({ state: { audit, choices }, act }: Props) {
           </>
         )}
       </Part>
-      <div class="row actions">
-        <Button onClick={() => act({ type: 'compare' })}>Compare with another file…</Button>
-        {choices.comparedWith !== undefined && (
-          <LinkButton onClick={() => act({ type: 'stopComparing' })}>Stop comparing</LinkButton>
-        )}
-      </div>
+      {!isSaved && (
+        <div class="row actions">
+          <Button onClick={() => act({ type: 'compare' })}>Compare with another file…</Button>
+          {choices.comparedWith !== undefined && (
+            <LinkButton onClick={() => act({ type: 'stopComparing' })}>Stop comparing</LinkButton>
+          )}
+        </div>
+      )}
     </section>
   );
 }

@@ -10,6 +10,7 @@ import { MapSection } from './map';
 import { type Acting, revealing } from './part';
 import { Drift, Giveaways, Slices } from './patterns';
 import { Rows } from './rows';
+import { useIsSaved } from './saved';
 
 const TABS: [ReportTab, string][] = [
   ['model', 'Robustness'],
@@ -23,6 +24,7 @@ export function ReportView({ state, act }: Acting & { state: ReportPageState }) 
   const [filter, setFilter] = useState<RowFilter>();
   useLayoutEffect(() => setFilter(undefined), [tab]);
   useKeptFocus();
+  const isSaved = useIsSaved();
   const filtering = { filter, onFilter: setFilter };
   const hasRows = report.rows.predicted > 0;
   return (
@@ -60,13 +62,13 @@ export function ReportView({ state, act }: Acting & { state: ReportPageState }) 
           <Drift state={state} act={act} />
         </>
       )}
-      {hasRows && (
+      {hasRows && (tab === 'model' || report.flags.checked > 0) && (
         <Rows
           key={tab}
           report={report}
           isOfFlags={tab === 'data'}
           {...filtering}
-          onReveal={({ row, text, opening = text }) => act(revealing({ row, opening }))}
+          onReveal={isSaved ? undefined : ({ row, text, opening = text }) => act(revealing({ row, opening }))}
         />
       )}
     </main>

@@ -7,6 +7,7 @@ import { Note } from '../text';
 import { CAUSE_NAMES, type Filtering, type RowFilter } from './causes';
 import { COLUMNS, FINDING, LABEL, sorted, type Sorting } from './columns';
 import { RowTable } from './rowTable';
+import { useSoFar } from './saved';
 import { countOf } from './wording';
 
 const ROWS_PER_PAGE = 25;
@@ -20,6 +21,7 @@ interface RowsProps extends Filtering {
 
 export function Rows({ report, isOfFlags, filter, onFilter, onReveal }: RowsProps) {
   const { table } = report;
+  const soFar = useSoFar(report.rows);
   const [sorting, setSorting] = useState<Sorting>({ column: FINDING, isDescending: true });
   const [wantedPage, setPage] = useState(0);
   const top = useRef<HTMLDivElement>(null);
@@ -86,7 +88,7 @@ export function Rows({ report, isOfFlags, filter, onFilter, onReveal }: RowsProp
         <Note>
           {filter
             ? 'No row in the table has this cause.'
-            : `No ${isOfFlags ? 'flags' : 'findings'}${report.rows.complete < report.rows.total ? ' so far' : ''}.`}
+            : `No ${isOfFlags ? 'flags' : 'findings'}${report.rows.complete < report.rows.total ? ` ${soFar}` : ''}.`}
         </Note>
       )}
     </section>

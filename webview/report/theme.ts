@@ -6,14 +6,18 @@ export type Theme = Record<'text' | 'faint' | 'lines' | 'accent' | 'surface' | '
 export function useTheme(): Theme {
   const [theme, setTheme] = useState(currentTheme);
   useEffect(() => {
-    // VS Code sets the variables on the root, and the kind of theme on the body.
-    const observer = new MutationObserver(() => {
+    const update = () => {
       setTheme(currentTheme());
-    });
+    };
+    // VS Code sets the variables on the root, and the kind of theme on the body. A saved report follows the system.
+    const observer = new MutationObserver(update);
     for (const element of [document.documentElement, document.body])
       observer.observe(element, { attributeFilter: ['style', 'class'] });
+    const scheme = matchMedia('(prefers-color-scheme: dark)');
+    scheme.addEventListener('change', update);
     return () => {
       observer.disconnect();
+      scheme.removeEventListener('change', update);
     };
   }, []);
   return theme;
