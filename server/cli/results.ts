@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Example } from '../documents/dataSet';
 import { badInput, defined } from '../errors';
 import { filesOf, type ModelSource } from '../models/source';
@@ -18,6 +19,8 @@ export async function printResults<Result extends object>(
   job: Job<Result>,
   source?: ModelSource,
 ): Promise<void> {
+  // Left to itself, V8 lets garbage grow to three times the live heap, and a long run looks as if it leaks.
+  setFlagsFromString('--heap-growing-percent=50');
   const selection = await Selection.of(input, options);
   const record = input.file === undefined ? undefined : RunRecord.of(options, !!job.report, job.dependsOn);
   if (options.resume) {

@@ -9,6 +9,8 @@ const BATCH_TOKENS = 200;
 /** After a batch for the cursor, other work waits this long, since its search is about to ask again. */
 const LINGER_MS = 15;
 const CACHE_BYTES = 32 * 2 ** 20;
+/** What the cache and the runtime spend on an entry, however small it is. */
+const ENTRY_BYTES = 200;
 
 export interface Job<Input> {
   input: Input;
@@ -60,7 +62,9 @@ export class BatchQueue<Input, Output extends object> {
       ttl: options.rememberedMs,
       maxSize: CACHE_BYTES,
       sizeCalculation: (output, key) =>
-        key.length + (typeof bytesPerOutput === 'number' ? bytesPerOutput : bytesPerOutput(output)),
+        ENTRY_BYTES +
+        key.length +
+        (typeof bytesPerOutput === 'number' ? bytesPerOutput : bytesPerOutput(output)),
     });
   }
 

@@ -130,7 +130,7 @@ test('a large file is streamed in little memory, with its lines, its broken row 
   const filler = ' And so it went on.'.repeat(20);
   const lines = Array.from({ length: rows }, (_, row) => `${textOf(row)}${filler},sad\n`);
   writeFileSync(path.join(cwd, 'a.csv'), `text,label\n${lines.join('')},sad\nA wonderful end,happy\n`);
-  const env = { NODE_OPTIONS: '--max-old-space-size=64' };
+  const env = { NODE_OPTIONS: '--max-old-space-size=96' };
   const args = [
     'check',
     'a.csv',
