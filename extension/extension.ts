@@ -43,7 +43,7 @@ export function activate(context: vscode.ExtensionContext): void {
     };
 
   const commands: Record<
-    (typeof Commands)[keyof typeof Commands] | 'flipword.exportReport',
+    (typeof Commands)[keyof typeof Commands],
     (first?: unknown, range?: Range) => unknown
   > = {
     async [Commands.attack](uri, range) {
@@ -60,7 +60,7 @@ export function activate(context: vscode.ExtensionContext): void {
     [Commands.stopScan]: onDocument((_, uri) => scan(client, uri, false)),
     [Commands.report]: onDocument((_, uri) => reports.show(uri, true)),
     [Commands.reportSoFar]: onDocument((_, uri) => reports.show(uri, false)),
-    'flipword.exportReport': onDocument((_, uri) => reports.export(uri)),
+    [Commands.exportReport]: onDocument((_, uri) => reports.export(uri)),
     [Commands.compare]: onDocument((_, uri) => reports.compare(uri)),
     [Commands.fix]: (params) => applyFix(client, params as FixParams),
     [Commands.undo]: () => undoFix(client),

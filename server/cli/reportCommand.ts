@@ -3,10 +3,9 @@ import { Flagger } from '../analyses/flags/flagger';
 import { FLAGS, type Flags } from '../analyses/flags/flags';
 import type { Compared } from '../analyses/flags/comparisons';
 import { defined } from '../errors';
-import { rareFlipsOf } from '../lsp/rowResults';
 import { Priority } from '../models/model';
 import { percent, plural } from '../numbers';
-import { findingsOf, flagFindingsOf } from '../workspace/findings';
+import { findingsOf, flagFindingsOf, rareFlipsOf } from '../workspace/findings';
 import { type Report, reportOf, type ReportRow } from '../workspace/report';
 import type { Audited } from '../workspace/reportAudit';
 import { NEEDS_REFERENCE } from '../workspace/reportFlags';
@@ -56,7 +55,7 @@ export function addReportCommand(program: Command, signal: AbortSignal): void {
               ...{ row, line: lineOf(part, span), text, label, check },
               findings: shown.map(({ code, flip }) => ({ code, flip })),
               flags: withoutNeighbours(flags),
-              rareFlip: rareFlipsOf({ check, findings, shown })[0],
+              rareFlip: rareFlipsOf({ check, findings })[0],
             };
           },
           async conclude(results) {

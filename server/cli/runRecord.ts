@@ -143,7 +143,7 @@ function differenceOf(before: Header, now: Header): string | undefined {
   const value = before.options[option];
   if (value === undefined) return `it was made without ${flag}`;
   if (typeof value !== 'boolean') return `it was made with ${flag} ${JSON.stringify(value)}`;
-  const isNegated = value === false || now.options[option] === false;
+  const isNegated = !value || now.options[option] === false;
   return `it was made ${value === isNegated ? 'without' : 'with'} ${isNegated ? `--no-${flag.slice(2)}` : flag}`;
 }
 

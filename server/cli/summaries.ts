@@ -16,7 +16,7 @@ export function summing<Result>(
     const totalOf = (name: string) => totals.get(name) ?? 0;
     return {
       add(result) {
-        for (const [name, count] of Object.entries({ rows: 1, ...countsOf(result) }))
+        for (const [name, count] of Object.entries<number | boolean>({ rows: 1, ...countsOf(result) }))
           totals.set(name, totalOf(name) + Number(count));
       },
       text: () => describe(totalOf, [...totals.keys()]),

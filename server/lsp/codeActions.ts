@@ -4,12 +4,11 @@ import { viewedFormat } from '../documents/reader';
 import { describeEdits } from '../text/edits';
 import type { Span } from '../text/spans';
 import type { Code } from '../workspace/codes';
-import { ignoring, type RowFinding } from '../workspace/findings';
+import { ignoring, type RowFinding, rareFlipsOf } from '../workspace/findings';
 import type { Checker } from './checker';
 import { SOURCE } from './diagnostics';
 import { originOf, remediesFor } from './fixes';
 import { Commands, type Fix, type FixParams, plainTitle } from './protocol';
-import { rareFlipsOf } from './rowResults';
 import { locateIn, type Row } from './snapshot';
 
 /** The quick fixes for the findings and rare flips under the cursor. Each is a command, checked again when it is chosen. */

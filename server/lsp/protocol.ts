@@ -20,6 +20,7 @@ import type { ReportState } from './reportState';
 export const Commands = {
   attack: 'flipword.attack',
   chooseModel: 'flipword.chooseModel',
+  exportReport: 'flipword.exportReport',
   downloadModel: 'flipword.downloadModel',
   configure: 'flipword.configure',
   mapLabels: 'flipword.mapLabels',

@@ -5,7 +5,7 @@ import { sum } from '../numbers';
 import { reportOf, type ReportRow } from '../workspace/report';
 import { NEEDS_REFERENCE } from '../workspace/reportFlags';
 import { htmlOf } from '../workspace/reportHtml';
-import { rangeOf } from '../workspace/findings';
+import { rangeOf, rareFlipsOf } from '../workspace/findings';
 import { Step } from '../workspace/rowCheck';
 import { handleAudit } from './audit';
 import { auditedOf } from './auditParts';
@@ -19,7 +19,6 @@ import type { ReportState } from './reportState';
 import { CALLS_OF_AN_ATTACK } from './panelAttack';
 import { agreesTo } from './panelPrompt';
 import { answering, signalOf } from './requests';
-import { rareFlipsOf } from './rowResults';
 import type { Services } from './services';
 import { locateIn, numberOf } from './snapshot';
 

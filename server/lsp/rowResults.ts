@@ -1,5 +1,4 @@
 import type { Flags } from '../analyses/flags/flags';
-import type { Flip } from '../attack/driver';
 import type { Example } from '../documents/dataSet';
 import type { Language } from '../language/language';
 import { REMEMBERED_MS } from '../models/external/metering';
@@ -41,11 +40,6 @@ interface Entry extends RowResult {
 }
 
 const SPARE_ENTRIES = 500;
-
-/** The flips that are behind no finding. */
-export function rareFlipsOf({ check, findings }: RowResult): Flip[] {
-  return check.flips.filter((flip) => !findings.some((finding) => finding.flip?.text === flip.text));
-}
 
 /** What is known of a file's rows. It goes by their content, so a result follows its row through edits elsewhere. */
 export class RowResults {

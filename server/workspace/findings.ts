@@ -91,6 +91,11 @@ export function findingsOf(
   return findings;
 }
 
+/** The flips that are behind no finding. */
+export function rareFlipsOf({ check, findings }: { check: RowCheck; findings: RowFinding[] }): Flip[] {
+  return check.flips.filter((flip) => !findings.some((finding) => finding.flip?.text === flip.text));
+}
+
 /** A finding for each flag that is raised. */
 export function flagFindingsOf(example: Example, flags: Flags, { ignore }: ExaminerOptions): RowFinding[] {
   return raisedIn(flags).map(({ name: code, ...flag }) => ({
