@@ -30,7 +30,6 @@ export const nodeBundle = {
   // jsonc-parser's CommonJS build hides its requires from a bundler.
   mainFields: ['module', 'main'],
   external: ['vscode', ...NATIVE_PACKAGES],
-  alias: { tokenizers: './scripts/load-tokenizers.cjs' },
   define: { ...define, 'import.meta.url': 'bundleUrl' },
   inject: ['./scripts/bundle-url.mjs'],
   sourcemap: 'linked',

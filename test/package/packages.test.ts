@@ -157,7 +157,7 @@ describe.concurrent('from a clean checkout', () => {
     for (const file of globSync('**/tokenizers.*.node', { cwd: project })) rmSync(path.join(project, file));
     const { status, stderr } = await start(project, flipword, ...ATTACK);
     expect(status).toBe(3);
-    expect(stderr).toContain(`no native code that loads on ${process.platform}-${process.arch}`);
+    expect(stderr).toContain(`on this machine (${process.platform}-${process.arch})`);
   });
 
   test('each .vsix has its own binaries alone, and the notices of what it holds', async () => {
