@@ -1,5 +1,6 @@
+import type { Language } from '../language/language';
 import type { Tongue } from '../language/tongues';
-import type { Subject } from '../models/model';
+import type { Model, Scheduling, Subject } from '../models/model';
 import type { Edit, Variant } from '../text/edits';
 import type { Random } from '../text/random';
 import type { Span } from '../text/spans';
@@ -31,10 +32,27 @@ export interface Rewrite {
   propose(text: string, scene: Scene): Omit<Proposal, 'kind'>[] | Promise<Omit<Proposal, 'kind'>[]>;
 }
 
+/** All that a part may draw on. It is one object for a whole search, so a part can remember things by it. */
+export interface Setting extends Scheduling {
+  model: Model;
+  subject: Subject;
+  /** Every word of the original, editable or not. */
+  words: readonly Word[];
+  random: Random;
+  language: Language;
+  /** The user's own word vectors. */
+  vectors?: string;
+}
+
+/** Edits at a word that take a model, a lexicon, or the context as `base` has it. Spans are of the original. */
+export type Proposer = (word: Word, base: Variant, setting: Setting) => Promise<Proposal[]>;
+
 export interface Constraint {
   /** Rules a word out before any candidate is made for it. */
   allowsWord?(word: Word): boolean;
   allowsVariant?(variant: Variant, original: string): boolean;
+  /** The same, where it takes a helper model. It is asked last, and goes by the original and the variant alone. */
+  admits?(variant: Variant, setting: Setting): Promise<boolean>;
 }
 
 export interface Query extends Variant {
