@@ -44,6 +44,7 @@ export async function writeLexicon(dist) {
   await writeOtherTongues(dist);
   await writeFrequencies(dist, lists);
   writeForeignMarks(dist);
+  writeSynonyms(dist);
 
   const known = new Set(lists.flatMap(({ words }) => words));
   const { synsets, antonyms } = readWordNet(known);
@@ -164,12 +165,35 @@ function readWordLists() {
 }
 
 /** The layouts are those of WordNet's wndb(5) and senseidx(5). */
+function records(name) {
+  return readFileSync(path.join(wordnet, 'dict', name), 'utf8')
+    .split('\n')
+    .filter((line) => /^\S/.test(line))
+    .map((line) => line.split(' | ')[0].trim().split(' '));
+}
+
+function allSynsets() {
+  return Object.entries(PARTS_OF_SPEECH).flatMap(([pos, name]) =>
+    records(`data.${name}`).map(([offset, , , hexCount, ...rest]) => {
+      const words = rest
+        .splice(0, 2 * parseInt(hexCount, 16))
+        .flatMap((word, index) => (index % 2 ? [] : word.replace(/\(.*/, '')));
+      const pointers = Array.from({ length: Number(rest.shift()) }, () => rest.splice(0, 4));
+      return { pos, offset, words, pointers };
+    }),
+  );
+}
+
+/** A line for each sense: its part of speech, and its one-word lemmas. Unlike wordnet.json, it keeps names and rare words. */
+function writeSynonyms(dist) {
+  const lines = allSynsets().flatMap(({ pos, words }) => {
+    const single = words.filter((word) => /^[a-z\d]+([-'][a-z\d]+)*$/i.test(word));
+    return single.length > 0 ? [pos, ...single].join(' ') : [];
+  });
+  writeFileSync(path.join(dist, 'wordnet-synonyms.txt'), [...new Set(lines)].join('\n'));
+}
+
 function readWordNet(known) {
-  const records = (name) =>
-    readFileSync(path.join(wordnet, 'dict', name), 'utf8')
-      .split('\n')
-      .filter((line) => /^\S/.test(line))
-      .map((line) => line.split(' | ')[0].trim().split(' '));
   const weights = new Map(
     records('index.sense').map(([key, offset, rank, count]) => [
       `${key.split('%')[0]} ${offset}`,
@@ -181,16 +205,11 @@ function readWordNet(known) {
     /^[a-z]+([_-][a-z]+){0,3}$/.test(word) &&
     word.split(/[_-]/).every((part) => known.has(part) || part === 'a');
 
-  const all = new Map();
-  for (const [pos, name] of Object.entries(PARTS_OF_SPEECH)) {
-    for (const [offset, , , hexCount, ...rest] of records(`data.${name}`)) {
-      const words = rest
-        .splice(0, 2 * parseInt(hexCount, 16))
-        .flatMap((word, index) => (index % 2 ? [] : word.replace(/\(.*/, '')));
-      const pointers = Array.from({ length: Number(rest.shift()) }, () => rest.splice(0, 4));
-      if (words.some(isCommon)) all.set(`${pos}${offset}`, { index: all.size, pos, offset, words, pointers });
-    }
-  }
+  const all = new Map(
+    allSynsets()
+      .filter(({ words }) => words.some(isCommon))
+      .map((synset, index) => [`${synset.pos}${synset.offset}`, { index, ...synset }]),
+  );
 
   const spaced = (word) => word.replaceAll('_', ' ');
   const antonyms = [];
