@@ -41,6 +41,17 @@ export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
 }
 
+/** To a tenth, for figures that are compared. */
+export function precisePercent(share: number): string {
+  return `${(share * 100).toFixed(1)}%`;
+}
+
+/** A difference between shares, in percentage points with its sign. */
+export function points(change: number): string {
+  const digits = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
+  return (change * 100).toLocaleString('en', { ...digits, signDisplay: 'exceptZero' });
+}
+
 /** The percentage to show beside an answer. Empty where it is not one label with a score. */
 export function scoreOf(answer: string, scores: Record<string, number>): string {
   return Object.hasOwn(scores, answer) ? percent(scores[answer] ?? 0) : '';

@@ -1,6 +1,6 @@
-import { hypgeom, normal } from 'jstat';
+import { beta, hypgeom, normal } from 'jstat';
 import { defined } from './errors';
-import { sum } from './numbers';
+import { mean, sum } from './numbers';
 
 /** The chance that an audit of data with nothing to find reports anything at all. */
 export const SIGNIFICANCE = 0.01;
@@ -50,4 +50,40 @@ export function rankTest(blocks: readonly (readonly Scored[])[]): { auroc: numbe
     variance += (ownPairs * (block.length + 1)) / 12;
   }
   return { auroc: wins / pairs, pValue: normal.sf(wins, pairs / 2, Math.sqrt(variance)) };
+}
+
+/** Of independent values, each of which lies between `least` and 1. */
+export interface Moments {
+  count: number;
+  mean: number;
+  variance: number;
+  /** 0 for shares, and -1 for differences between shares. */
+  least: 0 | -1;
+}
+
+export function momentsOf(values: readonly number[], least: Moments['least']): Moments {
+  const centre = mean(values);
+  const variance = mean(values.map((value) => (value - centre) ** 2));
+  return { count: values.length, mean: centre, variance, least };
+}
+
+/**
+ * The true mean is above this with at most `chance`. It is a quantile of the Bayesian bootstrap, as a beta distribution,
+ * after one more value is added at the top of the range. That value stands for what a small sample has not met, so equal
+ * values do not give an empty interval. On zeros and ones this is exactly Clopper and Pearson's bound.
+ */
+export function upperBound({ count, mean, variance, least }: Moments, chance: number): number {
+  const width = 1 - least;
+  const shortfall = (1 - mean) / width;
+  if (shortfall <= 0) return 1;
+  const share = count / (count + 1);
+  const centre = 1 - share * shortfall;
+  const spread = share * (variance / width ** 2 + (1 - share) * shortfall ** 2);
+  const weight = (centre * (1 - centre) * (count + 2)) / spread - 1;
+  return least + width * beta.inv(1 - chance, centre * weight, (1 - centre) * weight);
+}
+
+export function lowerBound(moments: Moments, chance: number): number {
+  const mirrored = (value: number) => 1 + moments.least - value;
+  return mirrored(upperBound({ ...moments, mean: mirrored(moments.mean) }, chance));
 }

@@ -108,13 +108,7 @@ export async function attack(
   const bySeverity = bySeverityFor(model);
   const best = (lists: Flip[][]) =>
     isMixed || bySeverity ? mixed(lists, wanted, bySeverity) : lists.flat().slice(0, wanted);
-  const without = [
-    ...(options.without ?? []),
-    ...(leftOut?.kinds ?? []),
-    // A name in one text of a pair is often what the other is about.
-    ...(subject.pair ? ['name'] : []),
-    ...(model.task === 'text' ? TELLING_KINDS : []),
-  ];
+  const without = kindsRuledOut(stages, model, subject, options);
   const isRewording = !SUBSTITUTE_KINDS.every((kind) => without.includes(kind));
   const found: Flip[][] = [];
   let queries = 1;
@@ -157,6 +151,22 @@ function searchFor(model: Model, { citation }: Recipe, stage: Stage, share: numb
   if (model.task === 'text' && !citation && !stage.paraphrases)
     return furthest(share === Infinity ? WRITTEN_QUERIES : Math.max(1, Math.floor(share)));
   return model.isLabelOnly && !stage.isExhaustive ? byLabelsAlone : stage.search;
+}
+
+/** The kinds of edit that the user, the text's language or the task rules out. */
+export function kindsRuledOut(
+  stages: Stage[],
+  { task }: Pick<Model, 'task'>,
+  { text, pair }: Subject,
+  options: Pick<AttackOptions, 'language' | 'without'>,
+): string[] {
+  return [
+    ...(options.without ?? []),
+    ...(leftOutOf(stages, text, options)?.kinds ?? []),
+    // A name in one text of a pair is often what the other is about.
+    ...(pair ? ['name'] : []),
+    ...(task === 'text' ? TELLING_KINDS : []),
+  ];
 }
 
 /** The recipe's kinds that cannot be used on this text, unless the user has switched them off anyway. */

@@ -34,7 +34,7 @@ export const slips: Stage = {
   shrinks: true,
 };
 
-const substitutions: Stage = {
+export const substitutions: Stage = {
   split: compoundsOf,
   substitutes: true,
   constraints: [oneOfEachRewrite, keepStopBeforeAddition],

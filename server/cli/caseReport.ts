@@ -1,8 +1,10 @@
-// How `flipword test` prints its results.
+// How `flipword test` prints the results of saved cases.
+import type { Prediction } from '../models/prediction';
 import { plural } from '../numbers';
 import type { CaseResult } from '../workspace/caseRunner';
 import type { SavedCase } from '../workspace/caseSchema';
 import { describeFault, describePrediction } from '../workspace/findings';
+import type { JUnitTest } from './formats/junit';
 import type { Colours } from './output';
 import { excerpt, heading, type Page } from './reports';
 import { printable } from './terminal';
@@ -22,13 +24,30 @@ export function caseJson(row: number, saved: SavedCase, result: CaseResult): str
   return JSON.stringify({ row, text, fields, file, expected, ...answer });
 }
 
-export function caseLines({ text, expected }: SavedCase, result: CaseResult, page: Page): string[] {
+export function caseLines(saved: SavedCase, result: CaseResult, page: Page): string[] {
   const { name, colour } = STYLES[result.outcome];
-  const title = heading(page, page.colours[colour](name), excerpt(text));
+  const title = heading(page, page.colours[colour](name), excerpt(saved.text));
   if (result.outcome === 'passed' || result.outcome === 'error') return [title];
+  return [title, printable(`  ${describeAnswer(saved, result)}`)];
+}
+
+function describeAnswer({ expected }: SavedCase, result: Prediction & { model: string }): string {
   const outcome =
     describeFault(result, result.model) ?? `${result.model} gives ${describePrediction(result)}.`;
-  return [title, printable(`  Expected ${expected}; ${outcome}`)];
+  return `Expected ${expected}; ${outcome}`;
+}
+
+export function caseTest(saved: SavedCase, result: CaseResult): JUnitTest {
+  const name = excerpt(saved.text);
+  if (result.outcome === 'error') return { name, error: result.error };
+  const answer = describeAnswer(saved, result);
+  if (result.outcome === 'known') return { name, skipped: `Known failure. ${answer}` };
+  return result.outcome === 'failed' ? { name, failure: answer } : { name };
+}
+
+export function caseRecord({ text, expected }: SavedCase, result: CaseResult): Record<string, unknown> {
+  const answer = result.outcome === 'error' ? { error: result.error } : { prediction: result.prediction };
+  return { model: result.model, outcome: result.outcome, text, expected, ...answer };
 }
 
 export function casesSummary(results: CaseResult[], colours: Colours): string[] {

@@ -9,10 +9,12 @@ import { badInput } from '../errors';
 import { answerNamed } from '../models/decision';
 import { addAuditCommands } from './auditCommands';
 import { addCheckCommand } from './checkCommand';
+import { addCompareCommand } from './compareCommand';
 import { dependenciesOf } from './corpora';
 import { addDoctorCommand } from './doctorCommand';
 import { addFetchCommand } from './fetchCommand';
 import { addFlagCommands } from './flagCommands';
+import { addFreezeCommand } from './freezeCommand';
 import { addLanguageCommands } from './languageCommands';
 import { addLspCommand } from './lspCommand';
 import { withModelFlags } from './modelChoice';
@@ -167,7 +169,9 @@ export function createProgram(signal: AbortSignal) {
     printRows(file, options, signal),
   );
 
+  addFreezeCommand(program, signal);
   addTestCommand(program, signal);
+  addCompareCommand(program, signal);
   addLanguageCommands(program, signal);
   addFetchCommand(program, signal);
   addDoctorCommand(program);

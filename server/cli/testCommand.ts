@@ -1,118 +1,126 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Command } from '@commander-js/extra-typings';
-import { TextDocument } from 'vscode-languageserver-textdocument';
-import { readTextFile } from '../documents/file';
+import { isDataFile } from '../documents/dataSet';
 import { badInput } from '../errors';
-import { plural } from '../numbers';
-import { type ModelOverrides, setUpOf } from '../workspace/caseModels';
-import { type CaseResult, runCases } from '../workspace/caseRunner';
-import { type Case, clearKnownFailures, readCases } from '../workspace/cases';
-import { findConfig, nearestFile, resolveModel } from '../workspace/config';
-import { CASES_NAME, CONFIG_NAME } from '../workspace/fileNames';
-import { caseJson, caseLines, casesSummary } from './caseReport';
-import { type ModelFlags, settingsOf, withModelFlags } from './modelChoice';
-import { printingCommand } from './options';
-import { openOutput } from './output';
-import type { PrintOptions } from './printer';
+import { nearestFile } from '../workspace/config';
+import { CASES_NAME, SUITES_NAME } from '../workspace/fileNames';
+import { isSuiteFile, suiteFileFor, suitesNear } from '../workspace/gate/places';
+import { DEFAULT_LABEL_DROP, FALSE_ALARM_RATE } from '../workspace/gate/verdict';
+import { csvOf } from './formats/csv';
+import { junitOf } from './formats/junit';
+import { withModelFlags } from './modelChoice';
+import { csvOption, maxSkippedOption, printingCommand, shareFrom } from './options';
+import { openResultFiles } from './resultFiles';
 import { withModels } from './run';
-import { ExitStatus, tell } from './terminal';
+import { refuseFlags } from './suiteInput';
+import { ExitStatus } from './terminal';
+import { casesPart } from './testCases';
+import type { PartResult, TestOptions, TestPart } from './testPart';
+import { suitePart } from './testSuites';
 
-/** These are about a file's labels and about searches, and a case has neither. */
-const UNSUITED_FLAGS = ['--label-map', '--from', '--to', '--dry-run'];
-
-type TestOptions = PrintOptions & ModelFlags & { update?: boolean };
+/** With saved cases alone, these would be ignored, and a limit that is ignored passes. */
+const FOR_SUITES = {
+  labelMap: '--label-map',
+  maxDrop: '--max-drop',
+  maxLabelDrop: '--max-label-drop',
+  minClean: '--min-clean',
+  minPerturbed: '--min-perturbed',
+};
 
 export function addTestCommand(program: Command, signal: AbortSignal): void {
+  const share = shareFrom(0);
   const command = withModelFlags(
-    printingCommand(program, 'test', 'run the saved regression cases')
-      .argument('[cases-file]', `default: the nearest ${CASES_NAME}`)
-      .option('--update', 'remove the "knownFailure" mark of fixed cases, so that a relapse fails'),
-  ).action((file, options) => testCases(file ?? nearestCases(), options, signal));
+    printingCommand(
+      program,
+      'test',
+      'run the frozen suites and the saved cases, and fail if the model got worse',
+    )
+      .argument(
+        '[file]',
+        `a suite, a file that was frozen, or a file of cases (default: all of ${SUITES_NAME}, and ${CASES_NAME})`,
+      )
+      .option('--update', 'accept these results as the baseline, and clear the marks of fixed cases')
+      .option('--junit <file>', 'write a test for each case and each figure')
+      .addOption(csvOption())
+      .optionsGroup('Frozen suites:')
+      .option(
+        '--max-drop <share>',
+        'the overall drop in accuracy to tolerate, such as 0.02 (default: 0)',
+        share,
+      )
+      .option(
+        '--max-label-drop <share>',
+        `a label fails only if it fell by more than this (default: ${DEFAULT_LABEL_DROP}, or --max-drop if that is more)`,
+        share,
+      )
+      .option('--min-clean <share>', 'fail under this accuracy on the rows', share)
+      .option('--min-perturbed <share>', 'fail under this accuracy on their variants', share)
+      .addOption(maxSkippedOption()),
+  ).action((file, options) => test(partsOf(file, options, signal), options, signal));
+  // These are about searches, and a test has none.
+  refuseFlags(command, ['--from', '--to', '--dry-run'], 'tests');
+}
 
-  for (const option of command.options.filter(({ long = '' }) => UNSUITED_FLAGS.includes(long))) {
-    option.hideHelp();
-    command.on(`option:${option.name()}`, () => {
-      throw badInput(`--${option.name()} does not apply to regression cases. Remove it.`);
-    });
+function filesOf(given: string | undefined): { cases?: string; suites: string[] } {
+  if (given === undefined) {
+    const cases = nearestFile('.', CASES_NAME);
+    return { cases: cases && path.relative('.', cases), suites: suitesNear('.') };
   }
+  const suite = isSuiteFile(given) ? given : suiteFileFor('.', given);
+  if (suite === given || existsSync(suite)) return { suites: [suite] };
+  if (/\.jsonc?$/i.test(given) || !isDataFile(given)) return { cases: given, suites: [] };
+  throw badInput(`${given} has no frozen suite. Make one with "flipword freeze ${given}".`);
 }
 
-function nearestCases(): string {
-  const file = nearestFile('.', CASES_NAME);
-  if (file) return path.relative('.', file);
-  throw badInput(
-    `There is no ${CASES_NAME} in or above this folder. Save a finding as a regression case in the editor, or name the file.`,
+function partsOf(given: string | undefined, options: TestOptions, signal: AbortSignal): TestPart[] {
+  const { cases, suites } = filesOf(given);
+  const falseAlarmRate = FALSE_ALARM_RATE / suites.length;
+  const parts = [
+    (cases === undefined ? undefined : casesPart(cases, options, signal)) ?? [],
+    suites.map((file) => suitePart(file, { ...options, falseAlarmRate }, signal)),
+  ].flat();
+  if (parts.length === 0) {
+    const lack = cases
+      ? `${cases} has no cases`
+      : `There is no ${CASES_NAME} or frozen suite in or above this folder`;
+    throw badInput(
+      `${lack}. Run "flipword freeze FILE", or save a finding as a regression case in the editor.`,
+    );
+  }
+  const [, stray] = Object.entries(FOR_SUITES).find(([name]) => name in options) ?? [];
+  if (stray && suites.length === 0)
+    throw badInput(`${stray} does not apply to regression cases, and there is no frozen suite. Remove it.`);
+  return parts;
+}
+
+async function test(parts: TestPart[], options: TestOptions, signal: AbortSignal): Promise<void> {
+  const { output, writeDocument, close } = openResultFiles(
+    options,
+    parts.flatMap(({ inputs }) => inputs),
   );
-}
-
-async function testCases(file: string, options: TestOptions, signal: AbortSignal): Promise<void> {
-  const document = TextDocument.create(file, '', 0, readTextFile(file));
-  const cases = readCases(file, document.getText()).slice(0, options.limit);
-  if (cases.length === 0) throw badInput(`${file} has no cases. Save a finding as a regression case.`);
-  const settings = settingsOf(options);
-  const source =
-    options.model === undefined
-      ? undefined
-      : resolveModel(findConfig(path.dirname(file)), options.model, '.', settings);
-  const overrides = { source, settings };
-
-  const output = openOutput(options.out, inputsOf(file, cases, overrides));
-  const results: CaseResult[] = [];
-  const errorsTold = new Set<string>();
+  const results: (PartResult & { name: string })[] = [];
   try {
     await withModels(
       signal,
       async (registry) => {
-        for await (const { saved, row, result } of runCases(registry, file, cases, {
-          ...overrides,
-          signal,
-        })) {
-          const place = `${file}:${document.positionAt(saved.span.start).line + 1}`;
-          results.push(result);
-          await output.write(
-            options.json
-              ? [caseJson(row, saved, result)]
-              : caseLines(saved, result, { colours: output.colours, place }),
-          );
-          // A model that does not open is the same error in each of its cases.
-          if (result.outcome !== 'error' || errorsTold.has(result.error)) continue;
-          errorsTold.add(result.error);
-          tell(`${place}: ${result.error}`);
+        for (const part of parts) {
+          if (results.length > 0 && !options.json) await output.write(['']);
+          results.push({ name: part.name, ...(await part.run(registry, output)) });
         }
       },
       { approve: () => options.approve === true },
     );
-    if (!options.json) await output.write(['', ...casesSummary(results, output.colours)]);
+    await writeDocument('junit', () => junitOf(results));
+    await writeDocument('csv', () => csvOf(results.flatMap(({ records }) => records)));
   } finally {
-    output.close();
+    close();
   }
-
-  const fixed = cases.filter((_, row) => results[row]?.outcome === 'fixed');
-  if (fixed.length > 0) {
-    const advice = options.update
-      ? `Cleared ${plural(clearKnownFailures(file, fixed), 'mark')} in ${file}`
-      : 'Clear the marks with --update';
-    tell(`Fixed: ${plural(fixed.length, 'known failure')}. ${advice}, so that a relapse fails.`);
-  }
-  process.exitCode = statusOf(results);
+  process.exitCode = statusOf(results.flatMap(({ troubles }) => troubles));
 }
 
-/** What --out must not overwrite. */
-function inputsOf(file: string, cases: Case[], overrides: ModelOverrides): (string | undefined)[] {
-  const ofCase = (saved: Case) => {
-    try {
-      return setUpOf(file, saved, overrides).inputs;
-    } catch {
-      // The run reports it.
-      return saved.file ? path.resolve(path.dirname(file), saved.file) : [];
-    }
-  };
-  return [file, nearestFile(path.dirname(file), CONFIG_NAME), ...new Set(cases.flatMap(ofCase))];
-}
-
-function statusOf(results: CaseResult[]): number {
-  if (results.some(({ outcome }) => outcome === 'failed')) return ExitStatus.notPassed;
-  const faults = results.flatMap((result) => (result.outcome === 'error' ? result.fault : []));
-  if (faults.includes('input')) return ExitStatus.badInput;
-  return faults.length > 0 ? ExitStatus.failure : ExitStatus.done;
+function statusOf(troubles: PartResult['troubles']): number {
+  if (troubles.includes('failed')) return ExitStatus.notPassed;
+  if (troubles.includes('input')) return ExitStatus.badInput;
+  return troubles.length > 0 ? ExitStatus.failure : ExitStatus.done;
 }

@@ -4,6 +4,10 @@ import { formatVersion } from './projectFile';
 
 export const CASES_VERSION = 1;
 
+export const checksSchema = z.array(
+  z.strictObject({ type: name, value: z.optional(z.union([z.string(), z.array(z.string())])) }),
+);
+
 const savedCase = z.strictObject({
   text: name.check(z.describe('What the model is given.')),
   expected: name.check(z.describe('The answer that it should give, in its own labels.')),
@@ -14,10 +18,7 @@ const savedCase = z.strictObject({
   after: described(name, 'In a pair, the text that the model reads after it.'),
   variable: described(name, 'For a prompt: the variable that takes the text.'),
   values: described(z.record(z.string(), z.unknown()), "The prompt's other variables."),
-  checks: described(
-    z.array(z.strictObject({ type: name, value: z.optional(z.union([z.string(), z.array(z.string())])) })),
-    'What the reply must pass.',
-  ),
+  checks: described(checksSchema, 'What the reply must pass.'),
   knownFailure: described(z.boolean(), 'The model is known to fail it, so that does not fail the run.'),
 });
 
