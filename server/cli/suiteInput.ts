@@ -14,7 +14,7 @@ import {
   termsHashOf,
   withAnswers,
 } from '../workspace/gate/freezing';
-import { pathInSuite, projectOf } from '../workspace/gate/places';
+import { pathInSuite, projectOf, suiteFileFor } from '../workspace/gate/places';
 import type { FrozenRow, Suite, SuiteChoices } from '../workspace/gate/suite';
 import { describeMap, type LabelMap } from '../workspace/labelCheck';
 import { type InputOptions, type Origin, originOf, readInput } from './input';
@@ -110,7 +110,9 @@ export async function whyOutdated(
 ): Promise<string | undefined> {
   const { choices, rowsHash, termsHash } = suite;
   const [file, options] = argumentsOf(suiteFile, choices, flags);
-  const advice = `The frozen rows are scored as they are; "flipword freeze ${file}" brings them up to date.`;
+  const isUsual = path.resolve(suiteFileFor('.', file)) === path.resolve(suiteFile);
+  const name = isUsual ? '' : ` --name ${path.parse(suiteFile).name}`;
+  const advice = `The frozen rows are scored as they are; "flipword freeze ${file}${name}" brings them up to date.`;
   try {
     const input = await readInput(file, options);
     if (rowsHashOf(input.dataSet.examples, choices) !== rowsHash)
