@@ -5,13 +5,11 @@ import { root } from './bundling.mjs';
 /** The library's types as one file, with those of its dependencies inside it, as their code is inside the bundle. */
 export async function writeDeclarations(dist) {
   const tsgo = { moduleUrl: import.meta.resolve('@typescript/native') };
-  // `npm pack` prints the tarball's name, and scripts read it.
-  const logger = { ...console, info: () => undefined };
+  // Its news would mix with the name that `npm pack` prints. Its warnings are of zod's translations, which go unused.
+  const logger = { info: () => undefined, warn: () => undefined, error: console.error };
   await build({
     cwd: root,
     input: 'server/index.ts',
-    // It warns of each of zod's translations, which the result does not need.
-    logLevel: 'silent',
     plugins: [dts({ cwd: root, dtsOnly: true, generator: 'tsgo', tsgo, logger })],
     output: { dir: dist },
   });
