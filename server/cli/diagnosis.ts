@@ -6,7 +6,7 @@ import path from 'node:path';
 import { version } from '../../package.json';
 import { cacheCap } from '../cache/cap';
 import { bytesOfFiles, entriesIn, type Shelf } from '../cache/entries';
-import { badInput, FlipwordError, messageOf } from '../errors';
+import { badInput } from '../errors';
 import { cacheFolder } from '../installation';
 import { KEY_PREFIX } from '../models/external/keys';
 import { sum } from '../numbers';
@@ -113,11 +113,8 @@ async function triedInference(): Promise<string> {
   );
   try {
     const { products } = await inference.largestProducts(Float32Array.of(1, 2), Float32Array.of(3, 4), 2, 1);
-    if (products[0] !== 11) throw new Error('it gives a wrong answer');
+    if (products[0] !== 11) throw new Error(`onnxruntime gives a wrong answer. ${REINSTALL_REMEDY}`);
     return versionOf('onnxruntime-node');
-  } catch (error) {
-    const [cause] = messageOf(error).split(', twice');
-    throw new FlipwordError('environment', `onnxruntime does not run (${cause}). ${REINSTALL_REMEDY}`);
   } finally {
     inference.stop();
   }

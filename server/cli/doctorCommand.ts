@@ -21,7 +21,7 @@ export function addDoctorCommand(program: Command): void {
 
 function linesOf({ platform, runtime, caches, network, config, models, problems }: Diagnosis): string[] {
   const size = (bytes: number | null) => (bytes === null ? 'unknown' : prettyBytes(bytes));
-  const runs = (version: string | null) => (version ? `${version}, runs` : 'not run: see below');
+  const runs = (version: string | null) => (version ? `${version}, runs` : 'see the problems below');
   const place = ({ path, writable, freeBytes }: Diagnosis['caches']['huggingFace']) =>
     `${path} (${writable ? `writable, ${size(freeBytes)} free` : 'not writable'})`;
   const shelves = Object.entries(caches.flipword.shelves).map(([shelf, bytes]) => `${shelf} ${size(bytes)}`);

@@ -10,7 +10,7 @@ import type { FillQuery, FillResult } from './fills';
 import type { Precision } from './graph/layers';
 import type { InferenceFunctions, Reply } from './inference/lane';
 import { type Envelope, shareThreads, threadLimit } from './lanes';
-import { limitTokenizerThreads } from './tokenizer/native';
+import { limitTokenizerThreads, REINSTALL_REMEDY } from './tokenizer/native';
 import type { Tokens } from './tokenizer/tokenizer';
 import type { WeighQuery, WriteQuery } from './writings';
 
@@ -179,22 +179,28 @@ export class InferenceProcess {
           post: (message: unknown) => child.send({ lane, message } satisfies Envelope, () => undefined),
           on: (receive) =>
             child.on('message', (envelope: Envelope) => {
-              if (envelope.lane === lane) receive(envelope.message);
+              if (envelope.lane === lane && envelope.message) receive(envelope.message);
             }),
           timeout: -1,
         },
       );
     const lanes = threads.map((_, lane) => ({ remote: remoteOf(lane), calls: 0 }));
-    const ended = (how: string) => {
+    const ended = (cause: Error) => {
       if (this.running?.child === child) this.running = undefined;
-      const stopped = new ProcessStopped(how);
-      for (const { remote } of lanes) remote.$close(stopped);
+      for (const { remote } of lanes) remote.$close(cause);
     };
+    child.on('message', ({ loadFailure }: Envelope) => {
+      if (!loadFailure) return;
+      ended(
+        new FlipwordError('environment', `onnxruntime does not load (${loadFailure}). ${REINSTALL_REMEDY}`),
+      );
+      child.kill();
+    });
     child.on('error', (error) => {
-      ended(`could not start (${error.message})`);
+      ended(new ProcessStopped(`could not start (${error.message})`));
     });
     child.on('exit', (code, signal) => {
-      ended(signal ? `was killed (${signal})` : `exited with status ${code ?? 0}`);
+      ended(new ProcessStopped(signal ? `was killed (${signal})` : `exited with status ${code ?? 0}`));
     });
     return { child, lanes };
   }

@@ -12,7 +12,9 @@ export const MAX_THREADS = 256;
 
 export interface Envelope {
   lane: number;
-  message: unknown;
+  message?: unknown;
+  /** In place of a message: why the native runtime does not load. */
+  loadFailure?: string;
 }
 
 /** The user's bound on the threads that run models, if there is one. */

@@ -1,4 +1,5 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { cpSync, existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { MASKED, SENTENCES } from '../../server/models/helpers';
@@ -6,7 +7,7 @@ import { RepositoryCache } from '../../server/runtime/hub/cache';
 import { inventoryOf } from '../../server/workspace/inventory';
 import { cli } from '../support/cli';
 import { startEndpoint } from '../support/endpoint';
-import { changeJson, copyOfTinyModel, folderWith, tinyModel } from '../support/files';
+import { changeJson, copyOfTinyModel, folderWith, ROOT, tinyModel } from '../support/files';
 import { hubVariables, startHub } from '../support/hub';
 
 const HELPERS = [SENTENCES[1], MASKED[1]];
@@ -125,4 +126,21 @@ test('doctor names what is broken and its remedy, shows no secret, and downloads
   expect(stdout).toMatch(/Token +set\n[^]*FLIPWORD_KEY_A_TEST/);
   expect(stdout + stderr).not.toContain('s3cret');
   expect([hub.requests, readdirSync(home)]).toEqual([[], []]);
+});
+
+test('doctor still runs, and fails, in an installation without its native libraries', () => {
+  const cwd = folderWith();
+  for (const name of ['package.json', 'dist/cli.js', 'dist/inference.js', 'dist/lane.js'])
+    cpSync(path.join(ROOT, name), path.join(cwd, name));
+  const env = { ...process.env, NODE_PATH: '' };
+  const { status, stdout, stderr } = spawnSync(process.execPath, ['dist/cli.js', 'doctor', '--json'], {
+    cwd,
+    env,
+    encoding: 'utf8',
+  });
+  expect({ status, stderr }).toEqual({ status: 3, stderr: '' });
+  expect(JSON.parse(stdout).problems.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/^onnxruntime does not load .* Install Flipword again/),
+    expect.stringMatching(/^The tokenizer library does not load .* Install Flipword again/),
+  ]);
 });

@@ -6,9 +6,14 @@ import type { Envelope } from '../lanes';
 
 // Each argument is one lane's number of threads.
 const workers = process.argv.slice(2).map((threads, lane) =>
-  new Worker(builtFile('lane.js'), { workerData: Number(threads) }).on('message', (message: unknown) => {
-    process.send?.({ lane, message } satisfies Envelope, () => undefined);
-  }),
+  new Worker(builtFile('lane.js'), { workerData: Number(threads) })
+    .on('message', (message: unknown) => {
+      process.send?.({ lane, message } satisfies Envelope, () => undefined);
+    })
+    .on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'ERR_DLOPEN_FAILED' && error.code !== 'MODULE_NOT_FOUND') throw error;
+      process.send?.({ lane, loadFailure: error.message.split('\n')[0] } satisfies Envelope, () => undefined);
+    }),
 );
 process.on('message', ({ lane, message }: Envelope) => workers[lane]?.postMessage(message));
 // An orderly exit stops the threads, and stopping one in the middle of a run aborts the process.

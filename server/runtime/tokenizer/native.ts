@@ -10,7 +10,8 @@ export function nativeTokenizer(definition: object): Tokenizers.Tokenizer {
   try {
     library = createRequire(__filename)('tokenizers') as typeof Tokenizers;
   } catch (error) {
-    const [cause] = messageOf(error).split('\n');
+    // What follows is advice about npm, which does not apply to a bundled copy.
+    const [cause] = messageOf(error).split(/\n|\. /);
     throw new FlipwordError(
       'environment',
       `The tokenizer library does not load (${cause}). ${REINSTALL_REMEDY}`,
