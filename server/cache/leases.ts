@@ -30,6 +30,10 @@ export class Leases {
     return true;
   }
 
+  has(folder: string): boolean {
+    return this.folders.get(path.dirname(folder)) === folder;
+  }
+
   readonly endAll = (): void => {
     for (const folder of this.folders.values()) this.end(folder);
     this.folders.clear();

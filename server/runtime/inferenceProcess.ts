@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import { cacheCap, keepWithinCap } from '../cache/cap';
 import { Leases } from '../cache/leases';
@@ -26,10 +27,14 @@ interface Lane {
 
 class ProcessStopped extends Error {}
 
+const stopped = () => new DOMException('Inference was stopped.', 'AbortError');
+
 /** The parent's handle on the inference process, which starts on demand, restarts, and stops when idle. */
 export class InferenceProcess {
   private running?: { child: ChildProcess; lanes: Lane[] };
   private readonly leases = new Leases();
+  /** A model's first call prepares it. The others wait, or each lane would make a copy of its own. */
+  private readonly preparations = new Map<string, Promise<void>>();
   private calls = 0;
   private idleTimer?: NodeJS.Timeout;
   private lastReported?: ProcessStopped;
@@ -81,8 +86,7 @@ export class InferenceProcess {
 
   stop(): void {
     clearTimeout(this.idleTimer);
-    for (const { remote } of this.running?.lanes ?? [])
-      remote.$close(new DOMException('Inference was stopped.', 'AbortError'));
+    for (const { remote } of this.running?.lanes ?? []) remote.$close(stopped());
     this.running?.child.kill();
     this.running = undefined;
     this.leases.endAll();
@@ -96,10 +100,21 @@ export class InferenceProcess {
   }
 
   private async run<T>(checkpoint: Checkpoint, request: (remote: Remote) => Promise<Reply<T>>): Promise<T> {
-    const isFirstUse = this.leases.take(checkpoint.preparedFolder);
-    const result = await this.call(request);
-    // It may have been prepared just now.
-    if (isFirstUse) void keepWithinCap();
+    const { preparedFolder } = checkpoint;
+    const isFirstUse = this.leases.take(preparedFolder);
+    const preparation = this.preparations.get(preparedFolder);
+    if (preparation) {
+      await preparation;
+      if (!this.leases.has(preparedFolder)) throw stopped();
+    }
+    const result = this.call(request);
+    if (isFirstUse && !existsSync(preparedFolder)) {
+      const ended = () => {
+        this.preparations.delete(preparedFolder);
+        void keepWithinCap();
+      };
+      this.preparations.set(preparedFolder, result.then(ended, ended));
+    }
     return result;
   }
 

@@ -86,12 +86,12 @@ test('after fetch, doctor is content, and attack, check and flag work with the h
   ]);
   hub.close();
 
-  const [doctor, ...others] = await Promise.all([
-    run('doctor'),
-    ...['attack', 'check', 'flag'].map((name) => run(name, 'a.csv')),
-  ]);
+  // The first prepares the models for the others.
+  const others = [await run('check', 'a.csv')];
+  const [doctor, ...more] = await Promise.all([run('doctor'), run('attack', 'a.csv'), run('flag', 'a.csv')]);
+  others.push(...more);
   for (const { status, stderr, lines } of others) expect([status, lines.length], stderr).toEqual([0, 1]);
-  expect(others[0].lines[0].leftOut).toBeUndefined();
+  expect(more[0].lines[0].leftOut).toBeUndefined();
   expect(doctor.status).toBe(0);
   expect(doctor.lines[0]).toMatchObject({
     ok: true,
