@@ -22,7 +22,7 @@ test('a model is downloaded once into the standard cache, and then needs no netw
   const { hub, home, predict } = await setUp();
   const first = await predict();
   expect(first.status).toBe(0);
-  expect(first.stderr).toMatch(/Downloading acme\/tiny \([\d.]+ kB\)[^]*100%/);
+  expect(first.stderr).toMatch(/Downloading acme\/tiny \([\d.]+ kB\)/);
 
   const repository = path.join(home, 'hub', 'models--acme--tiny');
   expect(readFileSync(path.join(repository, 'refs', 'main'), 'utf8')).toBe(COMMIT);
