@@ -135,9 +135,13 @@ export function announceCalls(source: ModelSource, rows: readonly FrozenRow[]): 
 }
 
 export function adviceOn({ notice, choices }: LabelMap): string | undefined {
-  const remedy = choices?.suggested
-    ? `Its answers point to --label-map "${describeMap(choices.suggested)}".`
-    : `If they only have other names, map them with --label-map.`;
+  const { suggested, doubted } = choices ?? {};
+  const flag = (map: Record<string, string>) => `--label-map "${describeMap(map)}"`;
+  const remedy = suggested
+    ? `Its answers point to ${flag(suggested)}.`
+    : doubted
+      ? `If the labels are right and the model is poor, say so with ${flag(doubted)}.`
+      : 'If they only have other names, map them with --label-map.';
   return notice && `${notice} ${remedy}`;
 }
 
