@@ -1,4 +1,4 @@
-import { appendFileSync, rmSync, statSync } from 'node:fs';
+import { appendFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { readDataSet } from '../server';
 import { mean } from '../server/numbers';
@@ -8,8 +8,12 @@ import { type Line, reportFlips } from './flips';
 import { commandFor, runParts } from './parts';
 import { heading, print, writeJsonLines } from './report';
 
-const PARTS = { fit, intents, stream };
+const PARTS = { fit, intents, stream, long };
 const SAMPLE_SEED = 1;
+const LONG_ROWS = [10_000, 100_000, 1_000_000];
+/** A model that costs next to nothing, so that the run's own time and memory show. */
+const QUICK_MODEL = `require('node:readline').createInterface({ input: process.stdin }).on('line', (line) =>
+  console.log(JSON.stringify(JSON.parse(line).texts.map((text) => (text.length % 2 ? 'odd' : 'even')))));`;
 
 const options = commandFor('bench:own', 'fit: models and the reading of large files', PARTS)
   .option('--rows <n>', 'how many rows of each intent file to attack', Number, 2000)
@@ -70,6 +74,22 @@ async function stream(scratch: string) {
     const peak = await peakMegabytes(['rows', file]);
     print(format, ((performance.now() - started) / 1000).toFixed(0), peak.toFixed(0));
     rmSync(file);
+  }
+}
+
+async function long(scratch: string) {
+  const { examples } = await readDataSet(inData('sst2/train-sentences.tsv'));
+  const script = path.join(scratch, 'model.js');
+  writeFileSync(script, QUICK_MODEL);
+  heading('predict, rows', 'Seconds', 'Peak MB');
+  for (const length of LONG_ROWS) {
+    const rows = Array.from({ length }, (_, row) => ({
+      text: `${examples[row % examples.length]?.text ?? ''} ${row}`,
+    }));
+    const file = writeJsonLines(path.join(scratch, 'long.jsonl'), rows);
+    const started = performance.now();
+    const peak = await peakMegabytes(['predict', file, '--model', `command:node "${script}"`]);
+    print(length.toLocaleString('en'), ((performance.now() - started) / 1000).toFixed(0), peak.toFixed(0));
   }
 }
 
