@@ -1,5 +1,7 @@
 # Fails a pull request that makes your model more brittle. Copy it to .github/workflows/, and change
-# FLIPWORD_PACKAGE and data/test.csv. It expects flipword.json, flipword.cases.json and flipword.baseline.json.
+# FLIPWORD_PACKAGE and data/test.csv. Commit flipword.json and what these two commands write:
+#   flipword freeze data/test.csv
+#   flipword check data/test.csv --baseline flipword.baseline.json --update
 name: Flipword
 
 on:
@@ -50,7 +52,7 @@ jobs:
           HF_TOKEN: ${{ secrets.HF_TOKEN }}
 
       # Each step from here on runs even if one before it failed.
-      - name: Test the saved cases
+      - name: Test the frozen variants and the saved cases
         run: flipword test --junit flipword-test.xml
       - name: Check the test set against the baseline
         if: &fetched ${{ !cancelled() && steps.fetch.outcome == 'success' }}

@@ -4,7 +4,7 @@ import { type Code, type RowCode, SEVERITIES, type Severity } from '../workspace
 import type { Ignored } from '../workspace/configSchema';
 import { type Coverage, coverageProblem, describeCoverage } from '../workspace/coverage';
 import { ignoring } from '../workspace/findings';
-import { type FindingsBaseline, fingerprintOf } from '../workspace/findingsBaseline';
+import { type FindingsBaseline, contentKeyOf } from '../workspace/findingsBaseline';
 import type { CheckedFinding, CheckResult } from './checkReport';
 import { junitOf, type JUnitTest } from './formats/junit';
 import { type SarifFinding, sarifOf } from './formats/sarif';
@@ -38,12 +38,12 @@ export class CheckGate implements Gate<CheckResult> {
     private readonly options: GateOptions,
     private readonly baseline?: FindingsBaseline,
   ) {
-    this.unseen = new Set(baseline?.of(file).map(fingerprintOf));
+    this.unseen = new Set(baseline?.of(file).map(contentKeyOf));
   }
 
   /** For a finding's JSON. */
   markOf(entry: Ignored): Pick<CheckedFinding, 'isNew'> {
-    return this.baseline ? { isNew: !this.baseline.has(fingerprintOf(entry)) } : {};
+    return this.baseline ? { isNew: !this.baseline.has(contentKeyOf(entry)) } : {};
   }
 
   add({ example, part }: Row, { findings, skipped }: CheckResult): void {
@@ -108,7 +108,7 @@ export class CheckGate implements Gate<CheckResult> {
   ): number {
     const { update, sarif, junit } = this.options;
     for (const { finding, entry } of found) {
-      const fingerprint = fingerprintOf(entry);
+      const fingerprint = contentKeyOf(entry);
       this.unseen.delete(fingerprint);
       if (finding.isNew === false) this.counts.known++;
       if (update) this.entries.push(entry);
@@ -154,9 +154,7 @@ export class CheckGate implements Gate<CheckResult> {
     }
     if (!isCovered) return [`${baseline.file} is left as it was.`];
     // A part of the file says nothing of the other rows' findings.
-    const kept = isWholeFile
-      ? []
-      : baseline.of(this.file).filter((entry) => unseen.has(fingerprintOf(entry)));
+    const kept = isWholeFile ? [] : baseline.of(this.file).filter((entry) => unseen.has(contentKeyOf(entry)));
     baseline.save(this.file, [...kept, ...entries]);
     const added = (entries.length - counts.known).toLocaleString('en');
     return [`Saved ${baseline.file}: ${added} added, ${gone.toLocaleString('en')} dropped.`];

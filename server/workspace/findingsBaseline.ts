@@ -16,7 +16,7 @@ const baselineSchema = z.strictObject({
 });
 
 /** The same for a finding wherever its row is, and whichever word of it is weakest. */
-export function fingerprintOf({ code, text, pairedWith, label }: Ignored): string {
+export function contentKeyOf({ code, text, pairedWith, label }: Ignored): string {
   // A checkout may change the line breaks inside a text.
   const plain = (part?: string) => part?.replaceAll('\r\n', '\n');
   return hashOf([code, plain(text), plain(pairedWith), label]);
@@ -30,7 +30,7 @@ export class FindingsBaseline {
     readonly file: string,
     private readonly findings: Record<string, Ignored[]>,
   ) {
-    this.fingerprints = new Set(Object.values(findings).flat().map(fingerprintOf));
+    this.fingerprints = new Set(Object.values(findings).flat().map(contentKeyOf));
   }
 
   static read(file: string, mayBeMissing: boolean): FindingsBaseline {
