@@ -4,9 +4,11 @@ import { DEFAULT_SLIP_SAMPLE } from '../analyses/typoSensitivity';
 import { addAttackCommand } from './attackCommand';
 import { addAuditCommands } from './auditCommands';
 import { addCheckCommand } from './checkCommand';
+import { addCompareCommand } from './compareCommand';
 import { addDoctorCommand } from './doctorCommand';
 import { addFetchCommand } from './fetchCommand';
 import { addFlagCommands } from './flagCommands';
+import { addFreezeCommand } from './freezeCommand';
 import { addLanguageCommands } from './languageCommands';
 import { addLspCommand } from './lspCommand';
 import { modelCommand } from './modelCommand';
@@ -69,7 +71,9 @@ export function createProgram(signal: AbortSignal) {
     printRows(file, options, signal),
   );
 
+  addFreezeCommand(program, signal);
   addTestCommand(program, signal);
+  addCompareCommand(program, signal);
   addLanguageCommands(program, signal);
   addFetchCommand(program, signal);
   addDoctorCommand(program);

@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import { cacheCap, keepWithinCap } from '../cache/cap';
 import { Leases } from '../cache/leases';
@@ -10,7 +11,7 @@ import type { FillQuery, FillResult } from './fills';
 import type { Precision } from './graph/layers';
 import type { InferenceFunctions, Reply } from './inference/lane';
 import { type Envelope, shareThreads, threadLimit } from './lanes';
-import { limitTokenizerThreads } from './tokenizer/native';
+import { limitTokenizerThreads, REINSTALL_REMEDY } from './tokenizer/native';
 import type { Tokens } from './tokenizer/tokenizer';
 import type { WeighQuery, WriteQuery } from './writings';
 
@@ -26,10 +27,14 @@ interface Lane {
 
 class ProcessStopped extends Error {}
 
+const stopped = () => new DOMException('Inference was stopped.', 'AbortError');
+
 /** The parent's handle on the inference process, which starts on demand, restarts, and stops when idle. */
 export class InferenceProcess {
   private running?: { child: ChildProcess; lanes: Lane[] };
   private readonly leases = new Leases();
+  /** A model's first call prepares it. The others wait, or each lane would make a copy of its own. */
+  private readonly preparations = new Map<string, Promise<void>>();
   private calls = 0;
   private idleTimer?: NodeJS.Timeout;
   private lastReported?: ProcessStopped;
@@ -81,8 +86,7 @@ export class InferenceProcess {
 
   stop(): void {
     clearTimeout(this.idleTimer);
-    for (const { remote } of this.running?.lanes ?? [])
-      remote.$close(new DOMException('Inference was stopped.', 'AbortError'));
+    for (const { remote } of this.running?.lanes ?? []) remote.$close(stopped());
     this.running?.child.kill();
     this.running = undefined;
     this.leases.endAll();
@@ -96,10 +100,21 @@ export class InferenceProcess {
   }
 
   private async run<T>(checkpoint: Checkpoint, request: (remote: Remote) => Promise<Reply<T>>): Promise<T> {
-    const isFirstUse = this.leases.take(checkpoint.preparedFolder);
-    const result = await this.call(request);
-    // It may have been prepared just now.
-    if (isFirstUse) void keepWithinCap();
+    const { preparedFolder } = checkpoint;
+    const isFirstUse = this.leases.take(preparedFolder);
+    const preparation = this.preparations.get(preparedFolder);
+    if (preparation) {
+      await preparation;
+      if (!this.leases.has(preparedFolder)) throw stopped();
+    }
+    const result = this.call(request);
+    if (isFirstUse && !existsSync(preparedFolder)) {
+      const ended = () => {
+        this.preparations.delete(preparedFolder);
+        void keepWithinCap();
+      };
+      this.preparations.set(preparedFolder, result.then(ended, ended));
+    }
     return result;
   }
 
@@ -179,22 +194,28 @@ export class InferenceProcess {
           post: (message: unknown) => child.send({ lane, message } satisfies Envelope, () => undefined),
           on: (receive) =>
             child.on('message', (envelope: Envelope) => {
-              if (envelope.lane === lane) receive(envelope.message);
+              if (envelope.lane === lane && envelope.message) receive(envelope.message);
             }),
           timeout: -1,
         },
       );
     const lanes = threads.map((_, lane) => ({ remote: remoteOf(lane), calls: 0 }));
-    const ended = (how: string) => {
+    const ended = (cause: Error) => {
       if (this.running?.child === child) this.running = undefined;
-      const stopped = new ProcessStopped(how);
-      for (const { remote } of lanes) remote.$close(stopped);
+      for (const { remote } of lanes) remote.$close(cause);
     };
+    child.on('message', ({ loadFailure }: Envelope) => {
+      if (!loadFailure) return;
+      ended(
+        new FlipwordError('environment', `onnxruntime does not load (${loadFailure}). ${REINSTALL_REMEDY}`),
+      );
+      child.kill();
+    });
     child.on('error', (error) => {
-      ended(`could not start (${error.message})`);
+      ended(new ProcessStopped(`could not start (${error.message})`));
     });
     child.on('exit', (code, signal) => {
-      ended(signal ? `was killed (${signal})` : `exited with status ${code ?? 0}`);
+      ended(new ProcessStopped(signal ? `was killed (${signal})` : `exited with status ${code ?? 0}`));
     });
     return { child, lanes };
   }
