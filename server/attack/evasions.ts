@@ -11,6 +11,11 @@ const CYRILLIC =
 /** Zero-width space, soft hyphen and word joiner. */
 const INVISIBLES = ['\u200b', '\u00ad', '\u2060'];
 
+/** Empty if there is none. */
+export function cyrillicLookAlike(letter: string): string {
+  return CYRILLIC.charAt(LATIN.indexOf(letter));
+}
+
 type Disguise = (letters: string[]) => string[];
 
 /** Each letter alone, in each of its disguises, and then all at once. */
@@ -35,7 +40,7 @@ const DISGUISES: Record<string, Disguise> = {
   leetspeak: swapping((letter) => LEET.get(letter.toLowerCase()) ?? ''),
   spacing: splitting([' ', '.', '-', '_']),
   masking: (letters) => letters.slice(1, -1).map((_, index) => letters.with(index + 1, '*').join('')),
-  'look-alike': swapping((letter) => CYRILLIC.charAt(LATIN.indexOf(letter))),
+  'look-alike': swapping(cyrillicLookAlike),
   invisible: splitting(INVISIBLES),
 };
 

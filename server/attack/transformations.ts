@@ -30,6 +30,7 @@ const PUBLISHED_CHANGES = {
   deletion: drop,
   insertion: { width: 1, replace: (character, random) => [random.pick(LETTERS) + character] },
   substitution: { width: 1, replace: (_, random) => [random.pick(LETTERS)] },
+  space: { width: 2, replace: (pair) => [charactersOf(pair).join(' ')] },
   qwerty: { width: 1, replace: (letter) => neighbouringKeys(letter, 'english', TEXTATTACK_KEY_REACH) },
 } satisfies Record<string, Change>;
 type PublishedKind = keyof typeof PUBLISHED_CHANGES;
@@ -81,13 +82,14 @@ export function atEachInnerPosition(kind: PublishedKind): Transformation {
   };
 }
 
-/** The change at one random position of a word of two characters or more. */
-export function atRandomPosition(kind: PublishedKind): Transformation {
+/** The change at one random position of a word of two characters or more. It spares `edge` characters at each end. */
+export function atRandomPosition(kind: PublishedKind, edge = 0): Transformation {
   const change = PUBLISHED_CHANGES[kind];
   return (word, random) => {
     const characters = charactersOf(word);
-    if (characters.length < 2) return [];
-    const position = random.pick(positions(characters, change, 0));
+    const places = positions(characters, change, edge);
+    if (characters.length < 2 || places.length === 0) return [];
+    const position = random.pick(places);
     return [{ replacement: defined(apply(characters, change, position, random)[0]), kind }];
   };
 }

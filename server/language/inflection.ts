@@ -65,6 +65,11 @@ export function inflect({ lemma, pos, form }: Reading): string | undefined {
   return word && words.with(head, word).join(' ');
 }
 
+/** Every form of a lemma, its base first. */
+export function inflectionsOf({ lemma, pos }: Lemma): string[] {
+  return (['base', ...FORMS[pos]] as const).flatMap((form) => inflect({ lemma, pos, form }) ?? []);
+}
+
 /** The word that inflects: "falls apart", "motion pictures", "pieces of junk". */
 function headOf(words: string[], pos: PartOfSpeech): number {
   return pos !== 'n' || words.includes('of') ? 0 : words.length - 1;

@@ -55,6 +55,15 @@ export class Language {
     return this.opening;
   }
 
+  /** For work that needs none of the others. */
+  maskedModel(): Promise<MaskedModel> {
+    return this.registry.openMaskedModel();
+  }
+
+  sentenceModel(): Promise<SentenceModel> {
+    return this.registry.openSentenceModel();
+  }
+
   writer(source: ModelSource): Promise<Writer> {
     return this.registry.openWriter(source);
   }

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { lazy } from '../collections';
 import { overlaps, type Span } from '../text/spans';
 import type { Form } from './inflection';
 import type { PartOfSpeech } from './wordnet';
@@ -42,9 +43,17 @@ export async function tag(left: string, words: string, right: string): Promise<T
   return { pos: firstOf(PARTS), form: firstOf(FORMS) ?? 'base', isName: tags.has('ProperNoun'), tags };
 }
 
+// It takes a third of a second to load, and typos do not need it.
+const compromise = lazy(async () => (await import('compromise/two')).default);
+
+/** The tagger's words and phrases, in lower case, each with its tags. */
+export const taggerLexicon = lazy(async (): Promise<ReadonlyMap<string, string[]>> => {
+  const { one } = (await compromise()).model() as { one: { lexicon: Record<string, string | string[]> } };
+  return new Map(Object.entries(one.lexicon).map(([words, tags]) => [words, [tags].flat()]));
+});
+
 async function termsOf(text: string): Promise<Term[]> {
-  // It takes a third of a second to load, and typos do not need it.
-  const { default: nlp } = await import('compromise/two');
+  const nlp = await compromise();
   const sentences = nlp(text).json({ offset: true }) as {
     terms: { tags: string[]; offset: { start: number; length: number } }[];
   }[];

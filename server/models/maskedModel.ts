@@ -31,6 +31,8 @@ export interface SlotReading extends Record<'own' | 'left' | 'right', TokenReadi
   guess(id: number): number;
   /** The words that the model finds at least this likely there. */
   guessesAbove(logProbability: number): string[];
+  /** The same tokens, likeliest first, and only as many as are taken. */
+  likeliest(logProbability?: number): Iterable<string>;
 }
 
 /** A masked language model, which knows what words fit where. */
@@ -108,7 +110,15 @@ export class MaskedModel {
         }
         return words;
       },
+      likeliest: (logProbability = -Infinity) => this.inOrder(guesses, logProbability),
     };
+  }
+
+  private *inOrder(guesses: Uint8ClampedArray, logProbability: number): Iterable<string> {
+    for (let step = 0; step < 2 ** 8 && step * GUESS_STEP <= -logProbability; step++) {
+      for (let id = guesses.indexOf(step); id >= 0; id = guesses.indexOf(step, id + 1))
+        yield this.tokenizer.tokenOf(id);
+    }
   }
 }
 

@@ -21,11 +21,20 @@ export function tableOf(words: string[], vectors: Float32Array[]): VectorTable {
   return { words, values };
 }
 
+export interface Neighbour {
+  word: string;
+  cosine: number;
+}
+
 export class WordVectors {
   /** The words closest to a word, nearest first. */
   readonly nearest = memoised((word) => this.search(word));
+  private readonly ranked = memoised((key) => {
+    const space = key.indexOf(' ');
+    return this.rank(key.slice(space + 1), Number(key.slice(0, space)));
+  });
   private readonly rows: Map<string, number>;
-  private readonly width: number;
+  readonly width: number;
   /** The start of each vector, packed together so that a search stays in the processor's cache. */
   private readonly glimpses = lazy(
     () =>
@@ -51,6 +60,25 @@ export class WordVectors {
   similarity(a: string, b: string): number | undefined {
     const [first, second] = [this.of(a), this.of(b)];
     return first && second && dot(first, second);
+  }
+
+  /** The `count` closest words, however far they are. It reads the whole table, which `nearest` avoids. */
+  closest(word: string, count: number): Neighbour[] {
+    return this.ranked(`${count} ${word}`);
+  }
+
+  private rank(word: string, count: number): Neighbour[] {
+    const own = this.of(word);
+    if (!own) return [];
+    const { words, values } = this.table;
+    const best: Neighbour[] = [];
+    words.forEach((other, row) => {
+      const cosine = dot(own, values, row * this.width);
+      if (cosine <= (best[count - 1]?.cosine ?? -Infinity) || other === word) return;
+      best.splice(best.findLastIndex((known) => known.cosine >= cosine) + 1, 0, { word: other, cosine });
+      best.splice(count);
+    });
+    return best;
   }
 
   private search(word: string): string[] {
