@@ -40,6 +40,7 @@ export { Language } from './language/language';
 export type { WordVectors } from './language/vectors/wordVectors';
 export type { LabelledSubject } from './models/distinctRows';
 export type { Proposal } from './models/external/approval';
+export type { GradientOptions, Gradients, Objective, TokenGradient } from './models/gradients';
 export type { Model, ModelOutput, Scheduling, Subject } from './models/model';
 export { predict, type Prediction } from './models/prediction';
 export { type Host, ModelRegistry } from './models/registry';

@@ -1,4 +1,4 @@
-import { badInput } from '../errors';
+import { badInput, defined } from '../errors';
 import { hashOf } from '../installation';
 import type { Classifier } from './classifier';
 import { inputOf, type Model, type ClassifierTask, outputOf } from './model';
@@ -23,6 +23,10 @@ export function localModel(classifier: Classifier, task: ClassifierTask = classi
     searchPrecision,
     readSpan: (subject) =>
       classifier.readSpan(inputOf(subject.text, subject), subject.pair?.indexOf(subject.field) ?? 0),
+    gradients: classifier.gradientsFor?.((text, subject) => ({
+      inputs: [inputOf(text, subject)],
+      outputOf: ([result]) => outputOf(task, labels, defined(result).logits),
+    })),
     async predict(texts, options = {}) {
       const inputs = texts.map((text) => inputOf(text, options.subject));
       return (await classifier.logits(inputs, options)).map((logits) => outputOf(task, labels, logits));

@@ -5,12 +5,14 @@ import { logSumExp } from '../numbers';
 import { searchPrecision } from '../runtime/calibration';
 import type { Checkpoint } from '../runtime/checkpoint/checkpoint';
 import { type DecodingRules, readDecodingRules } from '../runtime/checkpoint/decodingRules';
+import { type InputGradient, repliesFitReversePass, type ReplyGradientQuery } from '../runtime/gradients';
 import type { Precision } from '../runtime/graph/layers';
 import { slotsFor } from '../runtime/graph/packing';
 import type { InferenceProcess } from '../runtime/inferenceProcess';
 import { ChatTokenizer } from '../runtime/tokenizer/chatTokenizer';
 import { sharedLength, type WeighQuery, type WriteQuery, type Written } from '../runtime/writings';
 import { BatchQueue, type Job } from './queue';
+import { wordSearch } from './wordsAlong';
 import type { Conversation, Writer, WritingOptions } from './writer';
 
 const USUAL_REPLY_TOKENS = 128;
@@ -26,7 +28,7 @@ const PROBE_CHOICES = ['positive', 'negative'];
 /** A decoder remembers what it has read, so no sentence is used in two runs. */
 const PROBES_A_RUN = 3;
 
-type Request = { precision: Precision } & (WeighQuery | WriteQuery);
+type Request = { precision: Precision } & (WeighQuery | WriteQuery | ReplyGradientQuery);
 
 /**
  * A generative checkpoint on this machine. What `weigh` gives are log-probabilities among the choices alone.
@@ -37,7 +39,8 @@ export async function openLocalWriter(
   inference: InferenceProcess,
 ): Promise<Required<Omit<Writer, 'isRandom'>>> {
   const { name } = checkpoint;
-  const hasEncoder = !!defined(checkpoint.config.writer).encoder;
+  const config = defined(checkpoint.config.writer);
+  const hasEncoder = !!config.encoder;
   inference.warmUp();
   const tokenizer = new ChatTokenizer(checkpoint);
   const rules = readDecodingRules(checkpoint);
@@ -56,17 +59,21 @@ export async function openLocalWriter(
     },
   });
 
-  // One queue serves both kinds of work, so that their priorities hold between them. A batch is of one kind.
-  const queue = new BatchQueue<Request, number[] | Written>(
-    (requests) => {
-      const { precision } = defined(requests[0]);
+  // One queue serves all kinds of work, so that their priorities hold between them. A batch is of one kind.
+  const queue = new BatchQueue<Request, number[] | Written | InputGradient>(
+    async (requests) => {
+      const first = defined(requests[0]);
+      if ('seed' in first) return [await inference.replyGradient(checkpoint, first)];
+      const { precision } = first;
       const toWeigh = requests.filter((request) => 'choices' in request);
       const toWrite = requests.filter((request) => 'maxTokens' in request);
       return toWeigh.length > 0
         ? inference.weigh(checkpoint, precision, toWeigh)
         : inference.write(checkpoint, precision, toWrite, rules);
     },
-    (output) => 200 + 8 * ('ids' in output ? output.ids : output).length,
+    (output) =>
+      200 +
+      ('vectors' in output ? output.vectors.byteLength : 8 * ('ids' in output ? output.ids : output).length),
     { lanes: inference.lanes, batchTokens: BATCH_TOKENS },
   );
   const latest: number[][] = [];
@@ -102,6 +109,26 @@ export async function openLocalWriter(
     cacheKey: hashOf([checkpoint.fingerprint, fastPrecision]),
     deterministic: true,
     searchPrecision: fastPrecision,
+    gradients: {
+      wordsAlong: wordSearch(checkpoint, inference),
+      async readingOf(text, around, { lead, choices, seed }, { priority, signal }) {
+        const [query] = await weighQueries([around(text)], lead, choices);
+        const spans =
+          query && repliesFitReversePass(config, query) && (await tokenizer.placesOf(text, around));
+        if (!spans) return undefined;
+        return {
+          ids: query.prompt,
+          spans,
+          async run(scales) {
+            const input = { ...query, precision: 'fp32' as const, seed, scales };
+            const key = JSON.stringify(input);
+            // Each is a batch of its own.
+            const job = { input, key, group: key, tokens: query.prompt.length };
+            return (await queue.run([job], { priority, signal }))[0] as InputGradient;
+          },
+        };
+      },
+    },
     async write(conversations, options) {
       const { maxTokens = USUAL_REPLY_TOKENS } = options;
       if (!Number.isInteger(maxTokens) || maxTokens < 1)

@@ -3,6 +3,7 @@ import { logSumExp } from '../numbers';
 import type { Problem } from '../runtime/checkpoint/config';
 import type { Check } from '../text/checks';
 import type { Span } from '../text/spans';
+import type { Gradients } from './gradients';
 import type { Prompted } from './prompts/promptModel';
 import type { TaskOutput } from './tasks/outputs';
 
@@ -110,6 +111,7 @@ export interface Model {
   readonly prompted?: Prompted;
   /** The number format behind approximate queries, if it has such a form. */
   readonly searchPrecision?: string;
+  readonly gradients?: Gradients;
   predict(texts: readonly string[], options?: QueryOptions): Promise<ModelOutput[]>;
   /** The part of the text that fits the model's input limit. */
   readSpan(subject: Subject): Promise<Span>;

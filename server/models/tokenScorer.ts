@@ -31,12 +31,15 @@ export async function openTokenScorer(
       const located = await Promise.all(inputs.map((input) => tokenizer.locate(input)));
       const batch = located.map(({ tokens }) => tokens);
       const outputs = await logitsOf(batch, options);
-      return located.map(({ places }, input) =>
-        chunked(defined(outputs[input]), model.labels.length).map((logits, token) => ({
-          ...defined(places[token]),
-          logits,
-        })),
-      );
+      return located.map(({ places }, input) => scoresOf({ places, logits: defined(outputs[input]) }));
     },
   };
+}
+
+/** From the logits of all of an input's tokens, end to end. */
+export function scoresOf({ places, logits: all }: { places: TokenPlace[]; logits: number[] }): TokenScores {
+  return chunked(all, all.length / places.length).map((logits, token) => ({
+    ...defined(places[token]),
+    logits,
+  }));
 }

@@ -1,5 +1,6 @@
 import type { Message, Parameters } from '../text/messages';
-import type { QueryOptions } from './model';
+import type { Gradients, Reading } from './gradients';
+import type { QueryOptions, Scheduling } from './model';
 
 export type Conversation = readonly Message[];
 
@@ -15,6 +16,23 @@ export interface Reply {
 
 export type WritingOptions = Omit<QueryOptions, 'subject'> & Parameters;
 
+/** Replies that begin with `lead`, and how much the log-probability of each counts. */
+export interface WeightedReplies {
+  lead: string;
+  choices: readonly string[];
+  seed: number[];
+}
+
+export interface WriterGradients extends Pick<Gradients, 'wordsAlong'> {
+  /** The prompt that `around` makes of `text`, ready for the reverse pass. Undefined if it is too long, or lacks the text. */
+  readingOf(
+    text: string,
+    around: (text: string) => Conversation,
+    replies: WeightedReplies,
+    scheduling: Scheduling,
+  ): Promise<Reading | undefined>;
+}
+
 /** A generative model. A prompt makes a Model of it. */
 export interface Writer {
   readonly name: string;
@@ -25,6 +43,7 @@ export interface Writer {
   /** Whether it may answer the same thing in two ways. */
   readonly isRandom?: boolean;
   readonly searchPrecision?: string;
+  readonly gradients?: WriterGradients;
   /** A local model decodes greedily, and heeds only `maxTokens`. */
   write(conversations: readonly Conversation[], options: WritingOptions): Promise<Reply[]>;
   /**

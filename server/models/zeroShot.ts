@@ -1,3 +1,4 @@
+import { chunked } from '../collections';
 import { badInput, defined } from '../errors';
 import { hashOf } from '../installation';
 import type { Classifier } from './classifier';
@@ -21,6 +22,13 @@ export function zeroShotModel(classifier: Classifier, labels: string[], hypothes
   }
   const hypotheses = labels.map((label) => hypothesis.replaceAll('{}', () => label.replaceAll('_', ' ')));
   const shortest = defined(hypotheses.toSorted((a, b) => a.length - b.length)[0]);
+  const pairsOf = (text: string) => hypotheses.map((each) => [text, each]);
+  const choiceOf = (rows: number[][]) =>
+    outputOf(
+      'single-label',
+      labels,
+      rows.map((row) => defined(row[entailment])),
+    );
   return {
     name,
     task: 'single-label',
@@ -29,13 +37,13 @@ export function zeroShotModel(classifier: Classifier, labels: string[], hypothes
     deterministic: true,
     searchPrecision,
     readSpan: ({ text }) => classifier.readSpan([text, shortest], 0),
+    gradients: classifier.gradientsFor?.((text, subject) => {
+      refusePairs(name, subject);
+      return { inputs: pairsOf(text), outputOf: (results) => choiceOf(results.map(({ logits }) => logits)) };
+    }),
     async predict(texts, options = {}) {
       refusePairs(name, options.subject);
-      const pairs = texts.flatMap((text) => hypotheses.map((each) => [text, each]));
-      const logits = (await classifier.logits(pairs, options)).map((row) => defined(row[entailment]));
-      return texts.map((_, row) =>
-        outputOf('single-label', labels, logits.slice(row * labels.length, (row + 1) * labels.length)),
-      );
+      return chunked(await classifier.logits(texts.flatMap(pairsOf), options), labels.length).map(choiceOf);
     },
   };
 }

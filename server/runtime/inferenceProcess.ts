@@ -8,6 +8,7 @@ import { builtFile } from '../installation';
 import type { Checkpoint } from './checkpoint/checkpoint';
 import type { DecodingRules } from './checkpoint/decodingRules';
 import type { FillQuery, FillResult } from './fills';
+import type { GradientQuery, InputGradient, ReplyGradientQuery } from './gradients';
 import type { Precision } from './graph/layers';
 import type { InferenceFunctions, Reply } from './inference/lane';
 import { type Envelope, shareThreads, threadLimit } from './lanes';
@@ -17,6 +18,9 @@ import type { WeighQuery, WriteQuery } from './writings';
 
 export const IDLE_MINUTES = 5;
 const MEMORY_REMEDY = 'This is most often a lack of memory: close other programs, or use a smaller model.';
+
+/** Gradients keep to one lane, since each lane that ran them would load the model for them once more. */
+const GRADIENT_LANE = 0;
 
 type Remote = BirpcReturn<InferenceFunctions, object>;
 
@@ -80,6 +84,22 @@ export class InferenceProcess {
     return this.run(checkpoint, (remote) => remote.write(checkpoint, precision, queries, rules));
   }
 
+  logitGradients(checkpoint: Checkpoint, queries: GradientQuery[]): Promise<InputGradient[]> {
+    return this.run(checkpoint, (remote) => remote.logitGradients(checkpoint, queries), GRADIENT_LANE);
+  }
+
+  replyGradient(checkpoint: Checkpoint, query: ReplyGradientQuery): Promise<InputGradient> {
+    return this.run(checkpoint, (remote) => remote.replyGradient(checkpoint, query), GRADIENT_LANE);
+  }
+
+  furthestTokens(checkpoint: Checkpoint, directions: Float32Array[], count: number): Promise<number[][]> {
+    return this.run(checkpoint, (remote) => remote.furthestTokens(checkpoint, directions, count));
+  }
+
+  tokenProducts(checkpoint: Checkpoint, direction: Float32Array, ids: number[]): Promise<number[]> {
+    return this.run(checkpoint, (remote) => remote.tokenProducts(checkpoint, direction, ids));
+  }
+
   largestProducts(queries: Float32Array, rows: Float32Array, width: number, count: number) {
     return this.call((remote) => remote.largestProducts(queries, rows, width, count));
   }
@@ -99,7 +119,11 @@ export class InferenceProcess {
     return shareThreads(limit);
   }
 
-  private async run<T>(checkpoint: Checkpoint, request: (remote: Remote) => Promise<Reply<T>>): Promise<T> {
+  private async run<T>(
+    checkpoint: Checkpoint,
+    request: (remote: Remote) => Promise<Reply<T>>,
+    only?: number,
+  ): Promise<T> {
     const { preparedFolder } = checkpoint;
     const isFirstUse = this.leases.take(preparedFolder);
     const preparation = this.preparations.get(preparedFolder);
@@ -107,7 +131,7 @@ export class InferenceProcess {
       await preparation;
       if (!this.leases.has(preparedFolder)) throw stopped();
     }
-    const result = this.call(request);
+    const result = this.call(request, only);
     if (isFirstUse && !existsSync(preparedFolder)) {
       const ended = () => {
         this.preparations.delete(preparedFolder);
@@ -118,7 +142,7 @@ export class InferenceProcess {
     return result;
   }
 
-  private async call<T>(request: (remote: Remote) => Promise<Reply<T>>): Promise<T> {
+  private async call<T>(request: (remote: Remote) => Promise<Reply<T>>, only?: number): Promise<T> {
     clearTimeout(this.idleTimer);
     this.calls++;
     try {
@@ -126,7 +150,9 @@ export class InferenceProcess {
         const { child, lanes } = (this.running ??= this.start());
         child.ref();
         child.channel?.ref();
-        const lane = lanes.reduce((idlest, other) => (other.calls < idlest.calls ? other : idlest));
+        const lane = lanes
+          .filter((_, index) => index === (only ?? index))
+          .reduce((idlest, other) => (other.calls < idlest.calls ? other : idlest));
         lane.calls++;
         return request(lane.remote).finally(() => lane.calls--);
       });

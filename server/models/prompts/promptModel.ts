@@ -2,10 +2,11 @@ import type { Example } from '../../documents/dataSet';
 import { defined } from '../../errors';
 import { hashOf } from '../../installation';
 import { indexOfLargest } from '../../numbers';
+import { type Gradients, slopesOf, tokenGradients } from '../gradients';
 import { FAILS, labelledRows, PASSES } from '../labelNames';
 import { type Model, type ModelOutput, outputOf, type QueryOptions, type Subject } from '../model';
 import type { ModelSettings } from '../settings';
-import type { Conversation, Reply, Writer } from '../writer';
+import type { Conversation, Reply, Writer, WriterGradients } from '../writer';
 import type { OpenPrompt } from './address';
 import { conversationOf, type Rewording } from './conversation';
 import { choicesIn, logitsIn, outputFrom, untilStop, withScores } from './reading';
@@ -116,6 +117,23 @@ export async function openPromptModel(
     return Promise.all(texts.map(outputOfText));
   }
 
+  /** Of the labels' scores, weighed where the subject's own reply has its label. */
+  const gradientsBy = (own: WriterGradients): Gradients => ({
+    wordsAlong: own.wordsAlong,
+    async of(text, objective, { steps, ...options } = {}) {
+      const { subject } = options;
+      const { reply } = await written(subject?.text ?? text, { ...options, approximate: false });
+      const place = choicesIn(reply.text, labels);
+      if (!place) return undefined;
+      const around = (inner: string) => conversationOf(opened, inner, subject);
+      const [logits] = (await writer.weigh?.([around(text)], place.lead, place.choices, options)) ?? [];
+      if (!logits) return undefined;
+      const seed = slopesOf((nudged) => objective(outputOf('single-label', labels, nudged)), logits);
+      const reading = await own.readingOf(text, around, { ...place, seed }, options);
+      return reading && tokenGradients([reading], steps);
+    },
+  });
+
   return {
     name: writer.name,
     task: kind === 'text' ? 'text' : 'single-label',
@@ -135,6 +153,7 @@ export async function openPromptModel(
     searchPrecision: writer.searchPrecision,
     readSpan: ({ text }) => Promise.resolve({ start: 0, end: text.length }),
     predict,
+    gradients: isScored && writer.gradients ? gradientsBy(writer.gradients) : undefined,
     prompted: {
       ...opened,
       reworded: async (rewording, subject, options) =>

@@ -2,7 +2,7 @@ import { badInput, defined } from '../../errors';
 import { hashOf } from '../../installation';
 import { logSumExp } from '../../numbers';
 import { inputOf, type Model, type ModelOutput, type QueryOptions, type Subject } from '../model';
-import type { ScoredToken, TokenScorer } from '../tokenScorer';
+import { type ScoredToken, scoresOf, type TokenScorer } from '../tokenScorer';
 
 /** As in transformers' examples. */
 const MAX_ANSWER_TOKENS = 30;
@@ -22,6 +22,21 @@ export function answerModel(scorer: TokenScorer): Model {
     deterministic: true,
     searchPrecision,
     readSpan: ({ text }) => Promise.resolve({ start: 0, end: text.length }),
+    gradients: scorer.gradientsFor?.(async (text, subject) => {
+      checkPair(name, subject);
+      const input = inputOf(text, subject);
+      const [, context = ''] = input;
+      const { start, end } = await scorer.readSpan(input, 1);
+      // A longer context is read in several passes.
+      if (end - start < context.length) return undefined;
+      return {
+        inputs: [input],
+        outputOf([result]) {
+          const tokens = scoresOf(defined(result)).filter((token) => token.text === 1);
+          return { kind: 'answer', context, spans: spansIn(tokens) };
+        },
+      };
+    }),
     async predict(texts, options = {}) {
       checkPair(name, options.subject);
       return Promise.all(

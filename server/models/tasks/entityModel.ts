@@ -2,7 +2,7 @@ import { defined } from '../../errors';
 import { hashOf } from '../../installation';
 import { indexOfLargest, logSumExp, mean } from '../../numbers';
 import { type Model, type ModelOutput, refusePairs } from '../model';
-import type { ScoredToken, TokenScorer } from '../tokenScorer';
+import { type ScoredToken, scoresOf, type TokenScorer } from '../tokenScorer';
 
 const OUTSIDE = 'O';
 
@@ -30,6 +30,13 @@ export function entityModel(scorer: TokenScorer): Model {
     deterministic: true,
     searchPrecision,
     readSpan: ({ text }) => scorer.readSpan([text], 0),
+    gradients: scorer.gradientsFor?.((text, subject) => {
+      refusePairs(name, subject);
+      return {
+        inputs: [[text]],
+        outputOf: ([result]) => outputOf(text, firstTokensOf(scoresOf(defined(result))), tags, types),
+      };
+    }),
     async predict(texts, options = {}) {
       refusePairs(name, options.subject);
       const inputs = texts.map((text) => [text]);

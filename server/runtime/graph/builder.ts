@@ -1,4 +1,4 @@
-import { create, type MessageInitShape, toBinary } from '@bufbuild/protobuf';
+import { create, fromBinary, type MessageInitShape, toBinary } from '@bufbuild/protobuf';
 import {
   AttributeProto_AttributeType as AttributeType,
   type AttributeProtoSchema,
@@ -7,13 +7,23 @@ import {
   TensorProto_DataLocation as DataLocation,
   TensorProto_DataType as DataType,
   type TensorProtoSchema,
+  type ValueInfoProtoSchema,
 } from 'onnx-buf';
+import { defined } from '../../errors';
 import type { StoredTensor, TensorData } from './weightFile';
 
 /** The name of a tensor in the graph. */
 export type Value = string;
 /** ONNX tells integers from floats, so a bigint is an integer attribute and a number is a float. */
-type Attribute = bigint | number | bigint[];
+type Attribute = bigint | number | bigint[] | string;
+
+export interface Operation {
+  type: string;
+  inputs: [Value, ...Value[]];
+  output: Value;
+  /** Those that are single numbers. */
+  attributes: Record<string, bigint | number>;
+}
 
 const MICROSOFT_DOMAIN = 'com.microsoft';
 const MICROSOFT_OPERATORS = new Set([
@@ -32,9 +42,34 @@ export function placesOf(largest: Value): Value {
 
 /** Collects operators and constants, and writes them as an ONNX model. What is asked for twice is added once. */
 export class GraphBuilder {
-  private readonly nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
-  private readonly initializers: MessageInitShape<typeof TensorProtoSchema>[] = [];
+  private readonly nodes: MessageInitShape<typeof NodeProtoSchema>[];
+  private readonly initializers: MessageInitShape<typeof TensorProtoSchema>[];
+  private readonly earlierInputs: MessageInitShape<typeof ValueInfoProtoSchema>[];
   private readonly known = new Map<string, Value>();
+
+  /** Starts from nothing, or goes on from a model that `serialise` wrote. */
+  constructor(earlier?: Uint8Array) {
+    const graph = earlier && fromBinary(ModelProtoSchema, earlier).graph;
+    this.nodes = graph?.node ?? [];
+    this.initializers = graph?.initializer ?? [];
+    this.earlierInputs = graph?.input ?? [];
+  }
+
+  /** All so far. Each comes after those that make its inputs. */
+  operations(): Operation[] {
+    return this.nodes.map(({ opType, input: [first, ...others] = [], output = [], attribute = [] }) => ({
+      type: defined(opType),
+      inputs: [defined(first), ...others],
+      output: defined(output[0]),
+      attributes: Object.fromEntries(
+        attribute.flatMap(({ name = '', type, i = 0n, f = 0 }) =>
+          type === AttributeType.INT || type === AttributeType.FLOAT
+            ? [[name, type === AttributeType.INT ? i : f]]
+            : [],
+        ),
+      ),
+    }));
+  }
 
   op(opType: string, inputs: Value[], attributes: Record<string, Attribute> = {}): Value {
     return this.once([opType, inputs, Object.entries(attributes)], () => {
@@ -134,7 +169,11 @@ export class GraphBuilder {
         name: 'flipword',
         node: [...this.nodes, ...renames],
         initializer: this.initializers,
-        input: [...inputsOf(inputs.floats, DataType.FLOAT), ...inputsOf(inputs.integers, DataType.INT32)],
+        input: [
+          ...this.earlierInputs,
+          ...inputsOf(inputs.floats, DataType.FLOAT),
+          ...inputsOf(inputs.integers, DataType.INT32),
+        ],
         output: Object.keys(outputs).map((name) =>
           described(name, DataType.FLOAT, ['picks', `${name}_size`]),
         ),
@@ -167,6 +206,7 @@ const DATA_TYPES: Record<string, DataType> = {
 
 function attributeOf(value: Attribute): MessageInitShape<typeof AttributeProtoSchema> {
   if (Array.isArray(value)) return { type: AttributeType.INTS, ints: value };
+  if (typeof value === 'string') return { type: AttributeType.STRING, s: Buffer.from(value) };
   return typeof value === 'bigint'
     ? { type: AttributeType.INT, i: value }
     : { type: AttributeType.FLOAT, f: value };

@@ -2,9 +2,11 @@
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { FlipwordError, messageOf } from '../../errors';
+import { logitGradients, replyGradient } from './gradients';
 import { largestProducts } from './products';
 import { classify, embed, fill } from './tasks';
 import { weigh } from './weighing';
+import { furthestTokens, tokenProducts } from './wordProducts';
 import { write } from './writing';
 
 /** An error's class does not survive the channel, so a failure travels as a value. */
@@ -35,6 +37,10 @@ const functions = {
   embed: served(embed),
   weigh: served(weigh),
   write: served(write),
+  logitGradients: served(logitGradients),
+  replyGradient: served(replyGradient),
+  furthestTokens: served(furthestTokens),
+  tokenProducts: served(tokenProducts),
   largestProducts: served(largestProducts),
 };
 export type InferenceFunctions = typeof functions;

@@ -1,6 +1,6 @@
 import { InferenceSession, Tensor } from 'onnxruntime-node';
 import { defined } from '../../errors';
-import { GraphBuilder, placesOf } from '../graph/builder';
+import { GraphBuilder, placesOf, type Value } from '../graph/builder';
 import { SESSION_OPTIONS } from './sessions';
 
 let session: InferenceSession | undefined;
@@ -12,7 +12,10 @@ export async function largestProducts(
   width: number,
   count: number,
 ) {
-  session ??= await InferenceSession.create(buildGraph(), SESSION_OPTIONS);
+  session ??= await InferenceSession.create(
+    largestProductsGraph(new GraphBuilder(), 'rows'),
+    SESSION_OPTIONS,
+  );
   const matrixOf = (values: Float32Array) => new Tensor(values, [values.length / width, width]);
   const outputs = await session.run({
     queries: matrixOf(queries),
@@ -23,9 +26,8 @@ export async function largestProducts(
   return { places: valuesOf('places'), products: valuesOf('products') };
 }
 
-function buildGraph(): Uint8Array {
-  const graph = new GraphBuilder();
-  const all = graph.op('Gemm', ['queries', 'rows'], { transB: 1n });
+export function largestProductsGraph(graph: GraphBuilder, rows: Value): Uint8Array {
+  const all = graph.op('Gemm', ['queries', rows], { transB: 1n });
   const products = graph.op('TopK', [all, graph.toLong('count')]);
   return graph.serialise(
     { floats: { queries: ['queries', 'width'], rows: ['rows', 'width'] }, integers: { count: ['one'] } },

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { workerData } from 'node:worker_threads';
 import { InferenceSession } from 'onnxruntime-node';
@@ -20,16 +21,26 @@ export const SESSION_OPTIONS = {
   logSeverityLevel: 4,
 } as const;
 
+/** A graph that is made in memory when it is first asked for, from a prepared one and the weights beside it. */
+export interface DerivedGraph {
+  name: string;
+  from: string;
+  /** Whether each product keeps a copy of its weights, laid out for speed. Otherwise they are mapped from the file. */
+  isPacked?: boolean;
+  make(prepared: Uint8Array): Uint8Array;
+}
+
 /** Least recently used first. */
 const models = new Map<string, { fingerprint: string; sessions: Map<string, InferenceSession> }>();
 
 /** Hands `use` one of the checkpoint's graphs, loaded. */
 export function withSession<T>(
   checkpoint: Checkpoint,
-  graph: string,
+  graph: string | DerivedGraph,
   use: (session: InferenceSession) => Promise<T>,
 ): Promise<T> {
-  return withPreparedFiles(checkpoint, graph, async () => use(await sessionFor(checkpoint, graph)));
+  const prepared = typeof graph === 'string' ? graph : graph.from;
+  return withPreparedFiles(checkpoint, prepared, async () => use(await sessionFor(checkpoint, graph)));
 }
 
 /** For work that reads the prepared copy that `graph` is part of. */
@@ -65,8 +76,8 @@ function explained(error: unknown, { name }: Checkpoint): Error {
       );
 }
 
-async function sessionFor(checkpoint: Checkpoint, graph: string): Promise<InferenceSession> {
-  const { fingerprint, preparedFolder, config } = checkpoint;
+async function sessionFor(checkpoint: Checkpoint, graph: string | DerivedGraph): Promise<InferenceSession> {
+  const { fingerprint, preparedFolder } = checkpoint;
   // A retrained model takes the place of its older self.
   const key = path.dirname(preparedFolder);
   if (models.get(key)?.fingerprint !== fingerprint) await unload(key);
@@ -75,16 +86,27 @@ async function sessionFor(checkpoint: Checkpoint, graph: string): Promise<Infere
   models.set(key, model);
   for (const stale of [...models.keys()].slice(0, -MAX_MODELS)) await unload(stale);
 
+  const name = typeof graph === 'string' ? graph : graph.name;
+  const session = model.sessions.get(name) ?? (await load(checkpoint, graph));
+  model.sessions.set(name, session);
+  return session;
+}
+
+async function load(checkpoint: Checkpoint, graph: string | DerivedGraph): Promise<InferenceSession> {
   // A built graph is as it should run; the optimiser would put slower fused operators back.
   const options = {
     ...SESSION_OPTIONS,
-    graphOptimizationLevel: isExport(config) ? 'all' : 'disabled',
+    graphOptimizationLevel: isExport(checkpoint.config) ? 'all' : 'disabled',
   } as const;
-  const session =
-    model.sessions.get(graph) ??
-    (await InferenceSession.create(await preparedGraph(checkpoint, graph), options));
-  model.sessions.set(graph, session);
-  return session;
+  if (typeof graph === 'string')
+    return InferenceSession.create(await preparedGraph(checkpoint, graph), options);
+  const session = {
+    ...options.extra.session,
+    model_external_initializers_file_folder_path: checkpoint.preparedFolder,
+    disable_prepacking: graph.isPacked ? '0' : '1',
+  };
+  const prepared = readFileSync(await preparedGraph(checkpoint, graph.from));
+  return InferenceSession.create(graph.make(prepared), { ...options, extra: { session } });
 }
 
 async function unload(key: string): Promise<void> {

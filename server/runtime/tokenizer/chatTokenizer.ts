@@ -3,14 +3,17 @@ import path from 'node:path';
 import { Template } from '@huggingface/jinja';
 import { badInput, messageOf } from '../../errors';
 import type { Message } from '../../text/messages';
-import { escapeRegExp } from '../../text/spans';
+import { escapeRegExp, type Span } from '../../text/spans';
 import type { Checkpoint } from '../checkpoint/checkpoint';
 import { CHAT_TEMPLATE_FILE } from './files';
 import { loadTokenizer } from './load';
+import { utf16Converter } from './tokenizer';
 
 /** What `clean_up_tokenization_spaces` closes up. */
 const LOOSE_SPACES = / (?=[.?!,]|n't|'(?:m|s|ve|re))/g;
 const ZERO_WIDTH_SPACE = '\u200b';
+/** Stands in for a text, to show where a template puts it. */
+const MARKER = '\ue000';
 
 /** What a model reads of a conversation, or why it cannot. */
 export type Prompt = { ids: number[]; endsMidLine: boolean } | { fault: string };
@@ -52,6 +55,23 @@ export class ChatTokenizer {
     if (ids.length > this.maxTokens)
       return { fault: `The prompt has ${ids.length} tokens, but ${name} reads at most ${this.maxTokens}.` };
     return { ids, endsMidLine: !this.template && !config.writer?.encoder && /\S/.test(text.slice(-1)) };
+  }
+
+  /**
+   * For each token of the prompt that `around` makes of `text`, its place in that text, if it is of the text.
+   * Undefined where a template leaves the text out or changes it.
+   */
+  async placesOf(text: string, around: (text: string) => readonly Message[]) {
+    const whole = this.render(around(text));
+    const offset = this.render(around(MARKER)).indexOf(MARKER);
+    if (offset < 0 || !whole.startsWith(text, offset)) return undefined;
+    const encoding = await this.loaded.native.encode(whole, null, { addSpecialTokens: !this.template });
+    const toUtf16 = utf16Converter(whole);
+    return encoding.getOffsets().map(([from, to]): Span | undefined => {
+      const start = Math.max(toUtf16(from) - offset, 0);
+      const end = Math.min(toUtf16(to) - offset, text.length);
+      return start < end ? { start: end - text.slice(start, end).trimStart().length, end } : undefined;
+    });
   }
 
   async idsOf(text: string, addSpecialTokens = false): Promise<number[]> {

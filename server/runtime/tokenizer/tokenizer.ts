@@ -151,7 +151,7 @@ export class Tokenizer {
 }
 
 /** The native offsets count code points. */
-function utf16Converter(text: string): (offset?: number) => number {
+export function utf16Converter(text: string): (offset?: number) => number {
   const starts = [0];
   for (const character of text) starts.push(defined(starts.at(-1)) + character.length);
   return (offset = 0) => starts[offset] ?? text.length;
