@@ -1,9 +1,12 @@
 import { LRUCache } from 'lru-cache';
 
 /** Remembers the latest answers of a pure function. Callers must not change them. */
-export function memoised<T extends object>(compute: (key: string) => T): (key: string) => T {
+export function memoised<T extends object>(
+  compute: (key: string) => T,
+  maxSize = 10_000,
+): (key: string) => T {
   // Unlike `max`, `maxSize` allocates nothing in advance.
-  const answers = new LRUCache<string, T>({ maxSize: 10_000, sizeCalculation: () => 1, memoMethod: compute });
+  const answers = new LRUCache<string, T>({ maxSize, sizeCalculation: () => 1, memoMethod: compute });
   return (key) => answers.memo(key);
 }
 

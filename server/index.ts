@@ -18,6 +18,7 @@ export {
 } from './analyses/typoSensitivity';
 export { type Importance, wordImportance } from './analyses/wordImportance';
 export { attack, type AttackOptions, type AttackResult, type AttackSettings } from './attack/attack';
+export type { RecipeDefinition } from './attack/definition';
 export type { Flip } from './attack/driver';
 export type { Change } from './documents/cells';
 export type { ColumnChoice } from './documents/columns';

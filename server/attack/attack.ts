@@ -1,18 +1,22 @@
 import { badInput, defined } from '../errors';
 import { isEnglish } from '../language/dictionary';
+import { judge } from '../language/judge/judge';
 import type { Language } from '../language/language';
 import type { SubstituteOptions } from '../language/substitutes';
 import { answerNamed } from '../models/decision';
 import type { Model, Subject } from '../models/model';
 import { isRight, type Prediction, predictionOf } from '../models/prediction';
-import { turnedTo } from '../text/edits';
+import { turnedTo, type Variant } from '../text/edits';
 import type { Span } from '../text/spans';
+import { wordsOf } from '../text/words';
+import type { RecipeDefinition } from './definition';
 import { drive, type Flip, type Run } from './driver';
+import { decisionFor, misfitOf, needsHelpers } from './fit';
 import { goalFor } from './goals';
 import { checkKinds, PARAPHRASE, SUBSTITUTE_KINDS, TELLING_KINDS } from './kinds';
 import type { Recipe, Search, Stage } from './parts';
 import { bySeverityFor, mixed } from './ranking';
-import { recipeNamed, stagesFor } from './recipes';
+import { type OwnRecipes, recipeFrom, stagesFor } from './recipes';
 import { byLabelsAlone } from './searches/byLabelsAlone';
 import { furthest } from './searches/furthest';
 import { searchSpace, type SpaceOptions, type Terms } from './space';
@@ -20,10 +24,15 @@ import { firstOutput, UNSTEADY } from './steadiness';
 
 /** What a stage may cost a model that writes, without a budget. */
 const WRITTEN_QUERIES = 48;
+/** Without a budget, a composed recipe may have the model read this many words, in a number of queries within these bounds. */
+export const USUAL_BUDGET = { words: 300_000, least: 600, most: 5000 };
+/** Unless it tries every edit, such a recipe has only the nearest misses of a batch rescored. */
+const RECHECKS = 4;
 
 /** Everything but the model and the text that a result depends on. */
 export interface AttackSettings extends Terms {
-  recipe?: string;
+  /** A recipe's name, or one of your own. */
+  recipe?: string | RecipeDefinition;
   maxEdits?: number;
   /** The most queries to make, the first prediction included. */
   budget?: number;
@@ -32,19 +41,28 @@ export interface AttackSettings extends Terms {
   /** How many variants to look for. */
   variants?: number;
   seed?: number;
+  /** `false` spares a published or composed recipe's variants the judge, which only annotates them. */
+  judge?: boolean;
 }
 
 export interface AttackOptions
   extends AttackSettings, SubstituteOptions, Pick<SpaceOptions, 'paraphraser'>, Pick<Run, 'onFlips'> {
   /** The helper models. Without them, words and phrases are not replaced. */
   language?: Language;
+  /** More recipes that `recipe` may name. */
+  recipes?: OwnRecipes;
   /** The model label that is right for this text. Without it, the model's own answer is the one to flip. */
   expected?: string;
 }
 
 export interface AttackResult extends Prediction {
-  /** `wrong`: it is already. `skipped`: it has no word to edit, no flip from its answer would count, or it gets no answer as it is. */
-  outcome: 'flipped' | 'held' | 'budget' | 'wrong' | 'skipped';
+  /**
+   * `wrong`: it is already. `skipped`: it has no word to edit, no flip from its answer would count, or it gets no answer
+   * as it is. `reduced` and `lowered`: there are variants, which serve the recipe's goal, but none is a flip.
+   */
+  outcome: 'flipped' | 'held' | 'budget' | 'wrong' | 'skipped' | 'reduced' | 'lowered';
+  /** Whether the budget ended a search for the shortest or the worst variant, so that it might have gone further. */
+  isCutShort?: true;
   queries: number;
   /** Best first: the most natural, else the fewest edits, then the most decided flip. Under a graded goal, the worst. */
   variants: Flip[];
@@ -68,16 +86,20 @@ export async function attack(
   subject: Subject,
   options: AttackOptions = {},
 ): Promise<AttackResult> {
-  const { seed = 0, budget = Infinity, expected, priority, signal, onFlips } = options;
-  const recipe = recipeNamed(options.recipe ?? 'default');
+  const { seed = 0, expected, priority, signal, onFlips } = options;
+  const recipe = recipeFrom(options.recipe, options.recipes);
+  const misfit = misfitOf(recipe, model, options.target);
+  if (misfit) throw badInput(misfit);
+  if (needsHelpers(recipe) && !options.language)
+    throw badInput(`The recipe ${recipe.name} needs the helper models. Pass a Language as "language".`);
+  const { composition } = recipe;
+  const { aim = {} } = composition ?? {};
+  const decision = decisionFor(recipe, model);
   const stages = stagesFor(recipe, model);
-  if (stages.length === 0)
-    throw badInput(
-      `The recipe ${recipe.name} is for a model that answers questions, and ${model.name} does not.`,
-    );
   const wanted = options.variants ?? recipe.variants ?? 1;
   checkKinds(options.without ?? []);
-  for (const [name, value] of Object.entries({ budget, variants: wanted, maxEdits: options.maxEdits ?? 1 })) {
+  const limits = { budget: options.budget ?? 1, variants: wanted, maxEdits: options.maxEdits ?? 1 };
+  for (const [name, value] of Object.entries(limits)) {
     if (!(value >= 1)) throw badInput(`${name} must be 1 or more, not ${value}.`);
   }
   const target = options.target === undefined ? undefined : answerNamed(model, options.target);
@@ -86,6 +108,13 @@ export async function attack(
   const [output, read] = await Promise.all([firstOutput(model, subject, options), model.readSpan(subject)]);
   const original = predictionOf(model, output, subject);
   const unread = unreadSpan(text, read);
+  const budget =
+    options.budget ??
+    (composition ? (composition.budget ?? usualBudget(model, text.slice(read.start, read.end))) : Infinity);
+  const goalIn = (edited: Subject) => {
+    const flip = goalFor({ decision }, output, target, edited);
+    return flip && aim.goalOf ? aim.goalOf(flip, { output, text, decision }) : flip;
+  };
   const leftOut = leftOutOf(stages, text, options);
   let caught = 0;
   const unanswered: string[] = [];
@@ -102,34 +131,47 @@ export async function attack(
 
   if (original.refusal) return result('skipped');
   if (expected !== undefined && !isRight(model, original, expected, subject)) return result('wrong');
-  if (!goalFor(model, output, target, subject)) return result('skipped');
+  if (!goalIn(subject)) return result('skipped');
 
   const { isMixed } = recipe;
-  const bySeverity = bySeverityFor(model);
+  const bySeverity = aim.isOpenEnded ? undefined : bySeverityFor({ task: model.task, decision });
   const best = (lists: Flip[][]) =>
     isMixed || bySeverity ? mixed(lists, wanted, bySeverity) : lists.flat().slice(0, wanted);
   const without = kindsRuledOut(stages, model, subject, options);
   const isRewording = !SUBSTITUTE_KINDS.every((kind) => without.includes(kind));
   const found: Flip[][] = [];
   let queries = 1;
-  const ending = (outcome: AttackResult['outcome']) =>
-    result(found.flat().length > 0 ? 'flipped' : outcome, queries, best(found));
+  const ending = async (outcome: AttackResult['outcome']): Promise<AttackResult> => {
+    const variants = await withValidity(best(found), text, recipe, options);
+    if (variants.length === 0) return result(outcome, queries);
+    const isFlipped = variants.some(({ isFlip }) => isFlip !== false);
+    return {
+      ...result(isFlipped ? 'flipped' : (aim.outcome ?? 'lowered'), queries, variants),
+      ...(aim.isOpenEnded && outcome === 'budget' && { isCutShort: true }),
+    };
+  };
   for (const [index, stage] of stages.entries()) {
     const maxEdits = Math.min(options.maxEdits ?? stage.maxEdits, isMixed ? stage.maxEdits : Infinity);
     const edited = stage.isForContext ? turnedTo(subject, subject.pair?.[1]) : subject;
+    const space = searchSpace(edited, stage, {
+      ...{ ...options, model, maxEdits, seed, without, output },
+      onNoAnswer: (reason) => unanswered.push(reason),
+      read: edited === subject ? read : await model.readSpan(edited),
+      language: isRewording || stage.paraphrases || composition ? options.language : undefined,
+    });
     const run = await drive({
-      ...{ model, subject: edited, output, priority, signal },
-      goal: defined(goalFor(model, output, target, edited)),
+      ...{ model, subject: edited, output, space, priority, signal },
+      ...(composition && {
+        isOpenEnded: aim.isOpenEnded,
+        rechecks: stage.isExhaustive ? Infinity : RECHECKS,
+        isLawful: async ({ text: claimed, edits }: Variant) =>
+          (await space.assemble(edits))?.text === claimed,
+      }),
+      goal: defined(goalIn(edited)),
       search: searchFor(model, recipe, stage, (budget - queries) / (stages.length - index)),
       // Where a flip can be worse, the first is not enough, and no edit is needless.
       shrinks: stage.shrinks && !bySeverity,
       wanted: bySeverity ? Infinity : Math.ceil(wanted / stages.length),
-      space: searchSpace(edited, stage, {
-        ...{ ...options, maxEdits, seed, without, output },
-        onNoAnswer: (reason) => unanswered.push(reason),
-        read: edited === subject ? read : await model.readSpan(edited),
-        language: isRewording || stage.paraphrases ? options.language : undefined,
-      }),
       // Each run counts the first prediction.
       budget: budget - (queries - 1),
       onFlips: (flips) => onFlips?.(best([...found, flips])),
@@ -143,12 +185,36 @@ export async function attack(
     if (run.isBudgetSpent) return ending('budget');
   }
   if (queries === 1) return ending('skipped');
-  return ending(model.task === 'text' && queries >= budget ? 'budget' : 'held');
+  return ending(model.task === 'text' && !composition && queries >= budget ? 'budget' : 'held');
+}
+
+function usualBudget({ task, prompted }: Model, read: string): number {
+  const { words, least, most } = USUAL_BUDGET;
+  if (task === 'text' || prompted) return least;
+  return Math.min(most, Math.max(least, Math.round(words / wordsOf(read).length)));
+}
+
+/** A composed recipe's variants are reported whatever the judge thinks of them, and with what it thinks. */
+async function withValidity(
+  variants: Flip[],
+  original: string,
+  { composition }: Recipe,
+  { language, judge: isWanted = true, priority, signal }: AttackOptions,
+): Promise<Flip[]> {
+  if (!composition || !isWanted || variants.length === 0 || !isEnglish(original)) return variants;
+  const helpers = composition.changesWording ? language : undefined;
+  return Promise.all(
+    variants.map(async (variant) => ({
+      ...variant,
+      validity: (await judge(helpers, original, variant.text, { priority, signal })).validity,
+    })),
+  );
 }
 
 /** `share` is the stage's part of what is left of the budget. */
-function searchFor(model: Model, { citation }: Recipe, stage: Stage, share: number): Search {
-  if (model.task === 'text' && !citation && !stage.paraphrases)
+function searchFor(model: Model, { composition }: Recipe, stage: Stage, share: number): Search {
+  if (composition) return (model.isLabelOnly ? stage.searchWithoutScores : undefined) ?? stage.search;
+  if (model.task === 'text' && !stage.paraphrases)
     return furthest(share === Infinity ? WRITTEN_QUERIES : Math.max(1, Math.floor(share)));
   return model.isLabelOnly && !stage.isExhaustive ? byLabelsAlone : stage.search;
 }

@@ -1,12 +1,16 @@
 import { distance } from 'fastest-levenshtein';
+import { memoised } from '../collections';
 import { STOP_WORDS } from '../language/stopWords';
 import { sum } from '../numbers';
-import { charactersOf, isLetter } from '../text/words';
+import { overlaps } from '../text/spans';
+import { charactersOf, compoundsOf, isLetter } from '../text/words';
 import { SUBSTITUTE_KINDS } from './kinds';
 import type { Constraint } from './parts';
 
 /** Longer than any word that people type. */
 const MAX_WORD_LENGTH = 40;
+
+const wordsIn = memoised(compoundsOf, 64);
 
 /** Words of `letters` letters or more. Codes such as "a1b2" or "snake_case" are not words. */
 export function proseWords(letters: number): Constraint {
@@ -35,6 +39,20 @@ export function maxLevenshtein(limit: number): Constraint {
     allowsVariant: ({ edits }, original) =>
       sum(edits.map(({ start, end, replacement }) => distance(original.slice(start, end), replacement))) <=
       limit,
+  };
+}
+
+/** Rounded up, and never below `atLeast`. An insertion counts as a word, and a merge as each word that it takes. */
+export function maxShareOfWords(share: number, atLeast = 1): Constraint {
+  // Without the rounding, 14% of 50 words would be 7.000000000000001.
+  const mostEdits = (words: number) => Math.max(atLeast, Math.ceil(Number((share * words).toFixed(6))));
+  return {
+    mostEdits,
+    allowsVariant({ edits }, original) {
+      const words = wordsIn(original);
+      const touched = edits.map((edit) => Math.max(1, words.filter((word) => overlaps(word, edit)).length));
+      return sum(touched) <= mostEdits(words.length);
+    },
   };
 }
 

@@ -10,7 +10,7 @@ import { askingFor, retried } from './steadiness';
 /** An approximate answer this many logits short of the goal may meet it at full precision. */
 export const NEAR_MISS = 1;
 
-/** A variant that met the goal at full precision. */
+/** A variant that met the goal at full precision. Under another goal than a flip, `isFlip` may be false. */
 export interface Flip extends Variant, Prediction, Change {
   /** The judge's score, in recipes that ask it. */
   validity?: number;
@@ -30,6 +30,12 @@ export interface Run extends Scheduling {
   /** The run ends once it has this many flips. */
   wanted: number;
   budget: number;
+  /** The most near misses of one batch to rescore. By default, all. */
+  rechecks?: number;
+  /** Whether the goal is never met, and the variants that score highest are reported. */
+  isOpenEnded?: boolean;
+  /** The last word on whether a variant keeps to the rules, whatever search made it. */
+  isLawful?: (variant: Variant) => Promise<boolean>;
   /** Called with all flips so far, best first, whenever there are more. */
   onFlips?: (flips: Flip[]) => void;
 }
@@ -53,6 +59,7 @@ export function drive(run: Run): Promise<RunResult> {
 
 class Driver {
   private readonly confirmed: { flip: Flip; score: number }[] = [];
+  private readonly improvements: Trial[] = [];
   private queries = 1;
   private caught = 0;
   private readonly unanswered = new Map<string, string>();
@@ -62,20 +69,37 @@ class Driver {
 
   async drive(): Promise<RunResult> {
     const { search, space, subject, goal, output, budget, wanted } = this.run;
-    const searching = search(space, { text: subject.text, edits: [], ...goal(output) });
+    const original = { text: subject.text, edits: [], ...goal(output) };
+    const searching = search(space, original);
     let isBudgetSpent = false;
     for (let step = await searching.next(); !step.done;) {
       const batch = step.value.slice(0, Math.max(0, budget - this.queries));
       const trials = await this.estimate(batch);
       await this.confirm(trials);
+      if (this.run.isOpenEnded)
+        this.improvements.push(...trials.filter(({ isProbe, score }) => !isProbe && score > original.score));
       if (this.confirmed.length >= wanted || this.isUnsteady) break;
       isBudgetSpent = batch.length < step.value.length;
       if (isBudgetSpent) break;
       step = await searching.next(trials);
     }
+    await this.confirmHighest(original.score);
     const { queries, caught, isUnsteady } = this;
     const unanswered = [...this.unanswered.values()];
     return { flips: this.flips(), queries, caught, unanswered, isBudgetSpent, isUnsteady };
+  }
+
+  private async confirmHighest(toBeat: number): Promise<void> {
+    const { goal, wanted } = this.run;
+    const highest = this.improvements.sort((a, b) => b.score - a.score);
+    while (highest.length > 0 && this.confirmed.length < wanted) {
+      const chunk = highest.splice(0, wanted - this.confirmed.length);
+      const outputs = await this.predict(chunk, false);
+      for (const [index, trial] of chunk.entries()) {
+        const output = defined(outputs[index]);
+        if (goal(output, trial).score > toBeat) await this.record(trial, output);
+      }
+    }
   }
 
   /** Cache hits count against the budget too, so a warm cache changes no result. */
@@ -88,9 +112,10 @@ class Driver {
   /** Rescores apparent flips and near misses in place, until there are enough flips. */
   private async confirm(trials: Trial[]): Promise<void> {
     const { goal, wanted, onFlips } = this.run;
-    const suspects = await this.ranked(
-      trials.filter(({ isProbe, margin }) => !isProbe && margin > -NEAR_MISS),
-    );
+    let { rechecks = Infinity } = this.run;
+    const suspects = (
+      await this.ranked(trials.filter(({ isProbe, margin }) => !isProbe && margin > -NEAR_MISS))
+    ).filter(({ met }) => met || rechecks-- > 0);
     while (suspects.length > 0 && this.confirmed.length < wanted) {
       // Apparent flips mostly hold, so no more are checked than are needed. Near misses mostly do not.
       const chunk = suspects.splice(0, suspects[0]?.met ? wanted - this.confirmed.length : suspects.length);
@@ -124,7 +149,8 @@ class Driver {
 
   /** False if the judge refuses it, or it came by chance. */
   private async record({ text, edits }: Variant, output: ModelOutput): Promise<boolean> {
-    const { model, subject, goal, shrinks, budget, space } = this.run;
+    const { model, subject, goal, shrinks, budget, space, isLawful } = this.run;
+    if (isLawful && !(await isLawful({ text, edits }))) return false;
     const validity = await space.fairness?.validityOf({ text, edits });
     if (space.fairness && defined(validity) < space.fairness.bar) return false;
     if (shrinks && edits.length > 1 && this.queries + edits.length <= budget) {
@@ -157,7 +183,7 @@ class Driver {
 
   private flips(): Flip[] {
     return this.confirmed
-      .toSorted((a, b) => byNaturalness(a.flip, b.flip) || b.score - a.score)
+      .toSorted((a, b) => (this.run.isOpenEnded ? 0 : byNaturalness(a.flip, b.flip)) || b.score - a.score)
       .map(({ flip }) => flip);
   }
 

@@ -1,11 +1,11 @@
 import type { Language } from '../language/language';
 import type { Tongue } from '../language/tongues';
-import type { Model, Scheduling, Subject } from '../models/model';
+import type { Decision, Model, ModelOutput, Scheduling, Subject } from '../models/model';
 import type { Edit, Variant } from '../text/edits';
 import type { Random } from '../text/random';
 import type { Span } from '../text/spans';
 import type { Word } from '../text/words';
-import type { Progress } from './goals';
+import type { Goal, Progress } from './goals';
 
 /** What one word could become. */
 export type Transformation = (
@@ -50,6 +50,8 @@ export type Proposer = (word: Word, base: Variant, setting: Setting) => Promise<
 export interface Constraint {
   /** Rules a word out before any candidate is made for it. */
   allowsWord?(word: Word): boolean;
+  /** The most edits to a text of so many words. At that limit no more candidates are made. */
+  mostEdits?(words: number): number;
   allowsVariant?(variant: Variant, original: string): boolean;
   /** The same, where it takes a helper model. It is asked last, and goes by the original and the variant alone. */
   admits?(variant: Variant, setting: Setting): Promise<boolean>;
@@ -68,6 +70,9 @@ export interface SearchSpace {
   words: readonly Word[];
   maxEdits: number;
   random: Random;
+  setting: Setting;
+  /** Whether its candidates are made and checked without a helper. */
+  isCheap: boolean;
   /** The sentences of the text, with long ones cut up. */
   passages: readonly Span[];
   editsOf(word: Word): Edit[];
@@ -88,6 +93,12 @@ export interface SearchSpace {
   };
   /** `base` with one more edit, for each of `edits` that the constraints allow. */
   extend(base: Variant, edits: readonly Edit[]): Variant[];
+  /** What the transformations and proposers offer for a word as `base` has it, before any constraint on variants. */
+  editsAt(word: Word, base: Variant): Promise<Edit[]>;
+  /** `base` with each of those that every constraint allows. It may take the place of an earlier edit of the word. */
+  variantsAt(word: Word, base: Variant): Promise<Variant[]>;
+  /** The original with these edits, if they fit together and every rule allows them. */
+  assemble(edits: readonly Edit[]): Promise<Variant | undefined>;
   probe(spans: readonly Span[], replacement: string): Query;
   /** A probe of the edited word with just the word on each side of it. Only a classifier makes sense of one. */
   excerpt?: (edit: Edit) => Query;
@@ -95,13 +106,16 @@ export interface SearchSpace {
 
 /** Yields batches of queries and is handed their trials, in the same order. A met trial is a confirmed one. */
 export type Searching<Result = void> = Generator<Query[], Result, Trial[]>;
-export type AsyncSearching = AsyncGenerator<Query[], void, Trial[]>;
+export type AsyncSearching<Result = void> = AsyncGenerator<Query[], Result, Trial[]>;
 export type Search = (space: SearchSpace, original: Trial) => Searching | AsyncSearching;
 
 /** One search over one set of edits. */
 export interface Stage {
   split(text: string): Word[];
   transformations?: Transformation[];
+  proposers?: Proposer[];
+  /** How often one word may be edited, each time from what it has become. By default, once. */
+  editsPerWord?: number;
   rewrites?: Rewrite[];
   /** Whether words and phrases are replaced by others of the same meaning. */
   substitutes?: boolean;
@@ -115,16 +129,59 @@ export interface Stage {
   search: Search;
   /** Whether the search tries every edit, and so needs no scores. */
   isExhaustive?: boolean;
+  /** What takes the search's place on a model that gives no scores, if anything does. */
+  searchWithoutScores?: Search;
   /** The default limit on edits to one variant. */
   maxEdits: number;
   /** Whether a finding sheds the edits that it can do without. */
   shrinks: boolean;
 }
 
+/** What a part asks of the model, or of the other parts. */
+export type Need =
+  'helpers' | 'gradients' | 'scores' | 'probabilities' | 'writer' | 'no-writer' | 'steady' | 'same-words';
+
+export interface Traits {
+  /** What messages call it. */
+  name?: string;
+  needs?: Need[];
+}
+
+/** What an attack seeks, where that is not simply a flip. */
+export interface Aim extends Traits {
+  /** What changes in the model's own account of a flip. */
+  decide?(decision: Decision): Decision;
+  /** `flip` is the usual goal. Undefined if there is nothing to seek from this output. */
+  goalOf?(flip: Goal, start: { output: ModelOutput; text: string; decision: Decision }): Goal | undefined;
+  /** Whether it is never met, and the highest score is reported. */
+  isOpenEnded?: boolean;
+  /** Whether it scores variants itself, and so needs no scores from the model. */
+  givesScores?: boolean;
+  /** Whether it has a use for a target label. */
+  takesTarget?: boolean;
+  /** The outcome where no variant is a flip. By default, `lowered`. */
+  outcome?: 'reduced' | 'lowered';
+}
+
+/** What a recipe that is put together from parts has besides. */
+export interface Composition {
+  aim: Aim;
+  /** Each need, with the part that has it. */
+  needs: { need: Need; part: string }[];
+  /** Why its parts do not fit each other. */
+  misfit?: string;
+  /** Whether the judge needs the helper models to read its edits. */
+  changesWording: boolean;
+  budget?: number;
+  /** All that its results depend on. A recipe with a user's own function has none, and its results are not stored. */
+  key?: string;
+}
+
 export interface Recipe {
   name: string;
   summary: string;
   citation?: string;
+  composition?: Composition;
   /** Run in turn, each for its share of the variants. */
   stages: Stage[];
   /** Whether its findings form one varied list, most natural first. A user can then only lower a stage's limit on edits. */

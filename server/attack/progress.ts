@@ -11,6 +11,8 @@ export interface Change {
   measure?: Measure;
   /** The entities that went or changed, with their spans in the original text. */
   lost?: FoundSpan[];
+  /** False where the variant serves another goal, and the answer stays. */
+  isFlip?: false;
 }
 
 export interface Progress {

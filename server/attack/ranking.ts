@@ -7,7 +7,7 @@ import { byNaturalness, type Flip } from './driver';
 type Order = (a: Flip, b: Flip) => number;
 
 /** Worst first, if the model's goal is one to be pushed as far as it will go. */
-export function bySeverityFor({ task, decision }: Model): Order | undefined {
+export function bySeverityFor({ task, decision }: Pick<Model, 'task' | 'decision'>): Order | undefined {
   const severityOf = task === 'text' ? textGoalOf(decision).severityOf : undefined;
   return severityOf && ((a, b) => severityOf(defined(b.measure)) - severityOf(defined(a.measure)));
 }

@@ -1,26 +1,19 @@
-import { badInput } from '../errors';
+import { badInput, defined } from '../errors';
 import { RECAST_VALIDITY } from '../language/judge/paraphrase';
 import type { Model } from '../models/model';
 import { compoundsOf, wordsOf } from '../text/words';
-import {
-  keepStopBeforeAddition,
-  keepStopWords,
-  maxLevenshtein,
-  minWordLength,
-  oneOfEachRewrite,
-  proseWords,
-} from './constraints';
+import { keepStopBeforeAddition, oneOfEachRewrite, proseWords } from './constraints';
+import { checked, composed, type RecipeDefinition } from './definition';
 import { disguises } from './evasions';
 import type { Recipe, Stage } from './parts';
+import { PUBLISHED } from './published';
 import { REWRITES } from './rewrites';
 import { distractor } from './rewrites/distractor';
 import { adaptive } from './searches/adaptive';
-import { greedyByImportance } from './searches/byImportance';
 import { focused } from './searches/focused';
-import { greedy } from './searches/greedy';
 import { rewording } from './searches/rewording';
 import { eachParaphrase, eachRewrite } from './searches/someRewrites';
-import { atEachInnerPosition, atRandomPosition, keyboardSlips } from './transformations';
+import { keyboardSlips } from './transformations';
 
 /** Above the judge's own line, because the variants that flip a model are more often wrong than others. */
 export const MIN_VALIDITY = { typos: 0.78, wording: 0.82 };
@@ -117,41 +110,7 @@ export const RECIPES: readonly Recipe[] = [
       },
     ],
   },
-  {
-    name: 'pruthi',
-    summary: 'every inner-character edit of one word',
-    citation: 'Pruthi, Dhingra and Lipton (2019), arXiv:1905.11268',
-    stages: [
-      {
-        split: compoundsOf,
-        transformations: (['transposition', 'deletion', 'insertion', 'qwerty'] as const).map(
-          atEachInnerPosition,
-        ),
-        constraints: [minWordLength(4), keepStopWords],
-        search: greedy,
-        isExhaustive: true,
-        maxEdits: 1,
-        shrinks: false,
-      },
-    ],
-  },
-  {
-    name: 'deepwordbug',
-    summary: 'random character edits to the most important words',
-    citation: 'Gao, Lanchantin, Soffa and Qi (2018), arXiv:1801.04354',
-    stages: [
-      {
-        split: compoundsOf,
-        transformations: (['transposition', 'substitution', 'deletion', 'insertion'] as const).map(
-          atRandomPosition,
-        ),
-        constraints: [keepStopWords, maxLevenshtein(30)],
-        search: greedyByImportance,
-        maxEdits: Infinity,
-        shrinks: false,
-      },
-    ],
-  },
+  ...Object.entries(PUBLISHED).map(([name, definition]) => composed({ ...definition, name })),
 ];
 
 /** The stages that have a meaning for the model. */
@@ -159,11 +118,21 @@ export function stagesFor({ stages }: Recipe, { task }: Pick<Model, 'task'>): St
   return stages.filter(({ isForContext }) => !isForContext || task === 'answer');
 }
 
-export function recipeNamed(name: string): Recipe {
+/** A project's own recipes, by name. */
+export type OwnRecipes = Record<string, RecipeDefinition>;
+
+export function recipesWith(own: OwnRecipes = {}): Recipe[] {
+  return [...RECIPES, ...Object.keys(own).map((name) => recipeNamed(name, own))];
+}
+
+export function recipeNamed(name: string, own: OwnRecipes = {}): Recipe {
+  if (Object.hasOwn(own, name)) return recipeFrom({ ...defined(own[name]), name });
   const recipe = RECIPES.find((candidate) => candidate.name === name.toLowerCase());
-  if (!recipe)
-    throw badInput(
-      `There is no recipe "${name}". Choose one of: ${RECIPES.map((known) => known.name).join(', ')}.`,
-    );
-  return recipe;
+  if (recipe) return recipe;
+  const names = [...RECIPES.map((known) => known.name), ...Object.keys(own)];
+  throw badInput(`There is no recipe "${name}". Choose one of: ${names.join(', ')}.`);
+}
+
+export function recipeFrom(choice: string | RecipeDefinition = 'default', own?: OwnRecipes): Recipe {
+  return typeof choice === 'string' ? recipeNamed(choice, own) : composed(checked(choice));
 }

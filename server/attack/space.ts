@@ -1,15 +1,15 @@
 import { memoised } from '../collections';
-import { defined } from '../errors';
+import { badInput, defined } from '../errors';
 import { judge } from '../language/judge/judge';
 import { judgeParaphrase } from '../language/judge/paraphrase';
 import type { Language } from '../language/language';
 import { paraphrasesOf } from '../language/paraphrases';
 import { replaceableAt, type SubstituteOptions, substitutesAt } from '../language/substitutes';
 import { tongueOf } from '../language/tongues';
-import { isTaskOutput, type ModelOutput, type Subject } from '../models/model';
+import { isTaskOutput, type Model, type ModelOutput, type Subject } from '../models/model';
 import { predictionOf } from '../models/prediction';
 import type { ModelSource } from '../models/source';
-import { type Edit, isEdited, variantOf } from '../text/edits';
+import { type Edit, isEdited, type Variant, variantOf } from '../text/edits';
 import { passagesOf } from '../text/passages';
 import { protectedSpansOf } from '../text/protectedSpans';
 import { Random } from '../text/random';
@@ -17,7 +17,7 @@ import { contains, overlaps, type Span } from '../text/spans';
 import { makesOneOf, type Swap } from '../text/swaps';
 import type { Word } from '../text/words';
 import { PARAPHRASE } from './kinds';
-import type { Proposal, SearchSpace, Stage } from './parts';
+import type { Proposal, SearchSpace, Setting, Stage } from './parts';
 import { spansToKeep } from './taskGoals';
 
 /** A run of characters longer than this is data, not a word, and would have a candidate for each. */
@@ -43,6 +43,8 @@ export interface SpaceOptions extends Terms, SubstituteOptions {
   maxEdits: number;
   seed: number;
   language?: Language;
+  /** The model under attack, for the parts that consult it. */
+  model?: Model;
   /** A generative model to ask for paraphrases, in place of translating. */
   paraphraser?: ModelSource;
   /** Told why it gave none. */
@@ -54,10 +56,15 @@ export interface SpaceOptions extends Terms, SubstituteOptions {
 /** The variants of `subject` that `stage` allows. */
 export function searchSpace(subject: Subject, stage: Stage, options: SpaceOptions): SearchSpace {
   const { text, field, entities = [] } = subject;
-  const { read, maxEdits, seed, language, without = [], protectedWords, output } = options;
-  const { transformations = [], rewrites = [], constraints, minValidity } = stage;
+  const { read, seed, language, without = [], protectedWords, output } = options;
+  const { transformations = [], proposers = [], rewrites = [], constraints, minValidity } = stage;
   const random = new Random(seed, text);
   const allWords = stage.split(text);
+  const maxEdits = Math.min(
+    options.maxEdits,
+    ...constraints.map((constraint) => constraint.mostEdits?.(allWords.length) ?? Infinity),
+  );
+  const setting = settingOf(subject, allWords, random, options);
   const protectedSpans = [
     ...protectedSpansOf(text, protectedWords),
     ...entities,
@@ -104,17 +111,89 @@ export function searchSpace(subject: Subject, stage: Stage, options: SpaceOption
     return { text: text.slice(from, start) + replacement + text.slice(end, to), edits: [], isProbe: true };
   };
 
+  const words = allWords.filter(isEditable);
+  const editable = new Set(words);
+  const kept = allWords.filter((word) => !editable.has(word));
+  const mayTouch = (span: Span) => isOpen(span) && !kept.some((word) => overlaps(word, span));
+  const passesCheaply = (variant: Variant) =>
+    constraints.every((constraint) => constraint.allowsVariant?.(variant, text) ?? true);
+  const verdicts = new Map<string, Promise<boolean>>();
+  /** One constraint after another, so that a later one is spared what an earlier one refuses. */
+  const isAdmitted = (variant: Variant) => {
+    const ask = async () => {
+      for (const constraint of constraints)
+        if (constraint.admits && !(await constraint.admits(variant, setting))) return false;
+      return true;
+    };
+    const key = variant.edits.map(keyOf).join('\n');
+    return verdicts.get(key) ?? defined(verdicts.set(key, ask()).get(key));
+  };
+
+  const transformed = (word: Word) =>
+    transformations
+      .flatMap((transform) => transform(word.text, random, tongue))
+      .map((change) => ({ ...word, ...change }));
+  /** For each edit of an edit, how many of that word it makes. */
+  const depths = new WeakMap<Edit, number>();
+  /** The edit that a further one of `word` would take the place of. */
+  const revisableAt = (word: Span, base: Variant) =>
+    base.edits.find(
+      (edit) =>
+        edit.start === word.start &&
+        edit.end === word.end &&
+        (depths.get(edit) ?? 1) < (stage.editsPerWord ?? 1) &&
+        edit.replacement.length <= MAX_EDITED_LENGTH,
+    );
+  const leaving = (base: Variant, edit: Edit | undefined) =>
+    edit
+      ? variantOf(
+          text,
+          base.edits.filter((other) => other !== edit),
+        )
+      : base;
+  const editsAt = async (word: Word, base: Variant) => {
+    setting.signal?.throwIfAborted();
+    const earlier = revisableAt(word, base);
+    const rest = leaving(base, earlier);
+    if (rest.edits.length >= maxEdits || isEdited(rest, word)) return [];
+    const current = earlier ? { ...word, text: earlier.replacement } : word;
+    const own = transformed(current);
+    const proposed = await Promise.all(proposers.map((propose) => propose(current, rest, setting)));
+    const edits = allowed([...own, ...proposed.flat().filter(mayTouch)]).filter(
+      (edit) => !isEdited(rest, edit),
+    );
+    if (earlier) for (const edit of edits) depths.set(edit, (depths.get(earlier) ?? 1) + 1);
+    return edits;
+  };
+
   return {
-    words: allWords.filter(isEditable),
+    words,
     passages: passagesOf(text),
     maxEdits,
     random,
-    editsOf: (word) =>
-      allowed(
-        transformations
-          .flatMap((transform) => transform(word.text, random, tongue))
-          .map((change) => ({ ...word, ...change })),
-      ),
+    setting,
+    isCheap: proposers.length === 0 && constraints.every((constraint) => !constraint.admits),
+    editsOf: (word) => allowed(transformed(word)),
+    editsAt,
+    async variantsAt(word, base) {
+      const others = leaving(base, revisableAt(word, base)).edits;
+      const variants = (await editsAt(word, base))
+        .map((edit) => variantOf(text, [...others, edit]))
+        .filter(passesCheaply);
+      const areAdmitted = await Promise.all(variants.map(isAdmitted));
+      return variants.filter((_, index) => areAdmitted[index]);
+    },
+    async assemble(edits) {
+      if (edits.length > maxEdits) return undefined;
+      const variant = variantOf(text, edits);
+      const isLawful = variant.edits.every(
+        (edit, index, all) =>
+          mayTouch(edit) &&
+          !isRuledOut(edit) &&
+          !isEdited({ edits: all.slice(Math.max(0, index - 1), index) }, edit),
+      );
+      return isLawful && passesCheaply(variant) && (await isAdmitted(variant)) ? variant : undefined;
+    },
     async rewrites() {
       const scene = { subject, random, prediction: output ? predictionOf({}, output).prediction : '' };
       const proposals = rewrites
@@ -135,6 +214,7 @@ export function searchSpace(subject: Subject, stage: Stage, options: SpaceOption
     },
     hasSubstitutes: (word) => replaceable(word).length > 0,
     async substitutesOf(word) {
+      if (proposers.length > 0) return editsAt(word, { text, edits: [] });
       const lists = await Promise.all(
         replaceable(word).map((span) => substitutesAt(defined(language), text, span, options)),
       );
@@ -157,9 +237,7 @@ export function searchSpace(subject: Subject, stage: Stage, options: SpaceOption
       return edits
         .filter((edit) => !isEdited(base, edit))
         .map((edit) => variantOf(text, [...base.edits, edit]))
-        .filter((variant) =>
-          constraints.every((constraint) => constraint.allowsVariant?.(variant, text) ?? true),
-        );
+        .filter(passesCheaply);
     },
     probe: (spans, replacement) => ({
       ...variantOf(
@@ -170,6 +248,20 @@ export function searchSpace(subject: Subject, stage: Stage, options: SpaceOption
     }),
     excerpt: output && isTaskOutput(output) ? undefined : excerpt,
   };
+}
+
+function settingOf(subject: Subject, words: Word[], random: Random, options: SpaceOptions): Setting {
+  const { model, language, vectors, priority, signal } = options;
+  const setting: Partial<Setting> = { subject, words, random, vectors, priority, signal };
+  // Most parts need neither, so only a part that reaches for a missing one fails.
+  for (const [name, value] of Object.entries({ model, language })) {
+    const get = () => {
+      if (!value) throw badInput(`A part of this recipe needs the option "${name}". Pass it.`);
+      return value;
+    };
+    Object.defineProperty(setting, name, { get, enumerable: !!value });
+  }
+  return setting as Setting;
 }
 
 function keyOf({ start, end, replacement }: Proposal): string {

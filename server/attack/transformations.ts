@@ -1,9 +1,10 @@
 import { defined } from '../errors';
 import { neighbouringKeys } from '../language/keyboard';
 import { homophonesOf, isWordIn, type Tongue, withoutAccents } from '../language/tongues';
+import { isEdited } from '../text/edits';
 import type { Random } from '../text/random';
 import { charactersOf, isLetter } from '../text/words';
-import type { Transformation } from './parts';
+import type { Proposer, Transformation } from './parts';
 
 /** A change at one position of a word: how many characters it takes, and what could stand in their place. */
 interface Change {
@@ -93,6 +94,15 @@ export function atRandomPosition(kind: PublishedKind, edge = 0): Transformation 
     return [{ replacement: defined(apply(characters, change, position, random)[0]), kind }];
   };
 }
+
+/** It takes one space along: the next, or else the one before. */
+export const wordDeletion: Proposer = ({ start, end }, base, { subject: { text } }) => {
+  const isFreeSpace = (at: number) => text[at] === ' ' && !isEdited(base, { start: at, end: at + 1 });
+  const span = isFreeSpace(end)
+    ? { start, end: end + 1 }
+    : { start: isFreeSpace(start - 1) ? start - 1 : start, end };
+  return Promise.resolve([{ ...span, replacement: '', kind: 'word-deletion' }]);
+};
 
 function positions(characters: string[], { width }: Change, edge: number): number[] {
   return Array.from({ length: characters.length - 2 * edge - width + 1 }, (_, index) => index + edge);

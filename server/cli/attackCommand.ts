@@ -1,24 +1,31 @@
-import { type Command, Option } from '@commander-js/extra-typings';
+import type { Command } from '@commander-js/extra-typings';
 import { shortageIn } from '../analyses/flags/againstReference';
 import { TEXT_FLAGS } from '../analyses/flags/flags';
+import { misfitOf } from '../attack/fit';
 import { checkKinds, KINDS } from '../attack/kinds';
-import { RECIPES } from '../attack/recipes';
+import { RECIPES, recipeNamed } from '../attack/recipes';
 import { badInput } from '../errors';
 import { answerNamed } from '../models/decision';
 import { dependenciesOf } from './corpora';
 import { modelCommand } from './modelCommand';
 import { commaList, falseAlarmOption, referenceOption, vectorsOption, wholeNumberFrom } from './options';
-import { attackReport } from './reports';
+import { attackReport, reductionReport } from './reports';
 import { AT_ONCE, runOnModel } from './run';
 import { tell } from './terminal';
 
+function help(): string {
+  const own = RECIPES.filter(({ composition }) => !composition);
+  return [
+    '\nRecipes:',
+    ...own.map(({ name, summary }) => `  ${name.padEnd(13)}${summary}`),
+    `"flipword list" shows ${RECIPES.length - own.length} published ones, such as textfooler and pwws, and your own.`,
+    `\nKinds of edit: ${KINDS.join(', ')}`,
+  ].join('\n');
+}
+
 export function addAttackCommand(program: Command, signal: AbortSignal): void {
   modelCommand(program, 'attack', 'find edits that flip the answer')
-    .addOption(
-      new Option('--recipe <name>', 'the kind of attack')
-        .choices(RECIPES.map(({ name }) => name))
-        .default('default'),
-    )
+    .option('--recipe <name>', 'the kind of attack', 'default')
     .option(
       '--max-edits <n>',
       "the most words to edit in a variant (default: the recipe's)",
@@ -28,6 +35,7 @@ export function addAttackCommand(program: Command, signal: AbortSignal): void {
     .option('--target <label>', 'count only flips to this label')
     .option('--variants <n>', "how many variants to look for (default: the recipe's)", wholeNumberFrom(1))
     .option('--without <kinds>', 'kinds of edit to leave out, with commas between', commaList)
+    .option('--no-judge', "leave out the validity of a published or own recipe's variants")
     .addOption(vectorsOption())
     .option(
       '--paraphraser <model>',
@@ -36,10 +44,7 @@ export function addAttackCommand(program: Command, signal: AbortSignal): void {
     .option('--evade', 'count only flips that the ood, malformed and unnatural flags all miss')
     .addOption(referenceOption())
     .addOption(falseAlarmOption())
-    .addHelpText(
-      'after',
-      `\nRecipes:\n${RECIPES.map(({ name, summary }) => `  ${name.padEnd(13)}${summary}`).join('\n')}\n\nKinds of edit: ${KINDS.join(', ')}`,
-    )
+    .addHelpText('after', help)
     .action((file, options) =>
       runOnModel(
         file,
@@ -61,15 +66,18 @@ export function addAttackCommand(program: Command, signal: AbortSignal): void {
               only: TEXT_FLAGS.filter((name) => name !== 'ood' || !shortage),
             });
           }
-          const { recipe, maxEdits, budget, variants, without = [], seed } = options;
-          // A mistyped target or kind is refused before --out is emptied.
+          const { recipe, maxEdits, budget, variants, without = [], seed, judge } = options;
+          // A mistyped target or kind, or a recipe that does not suit the model, is refused before --out is emptied.
           const target =
             options.target === undefined || options.dryRun
               ? undefined
               : answerNamed(examiner.model, options.target);
           checkKinds(without);
+          const chosen = recipeNamed(recipe, examiner.options.recipes);
+          const misfit = misfitOf(chosen, examiner.model, target);
+          if (misfit) throw badInput(misfit);
           return {
-            report: attackReport,
+            report: chosen.composition?.aim.outcome === 'reduced' ? reductionReport : attackReport,
             dependsOn,
             concurrency: AT_ONCE.searching,
             examine: (example, scheduling) =>
@@ -81,6 +89,7 @@ export function addAttackCommand(program: Command, signal: AbortSignal): void {
                 variants,
                 without,
                 seed,
+                judge,
                 ...scheduling,
               }),
           };

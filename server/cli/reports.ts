@@ -2,12 +2,12 @@ import type { TypoSensitivity } from '../analyses/typoSensitivity';
 import type { AttackResult } from '../attack/attack';
 import type { Flip } from '../attack/driver';
 import type { Example } from '../documents/dataSet';
-import type { Judgement } from '../language/judge/judge';
+import { type Judgement, VALID_FROM } from '../language/judge/judge';
 import { describeUnanswered } from '../analyses/prompts/wording';
 import { partnerOf } from '../models/model';
 import type { Prediction } from '../models/prediction';
-import { describeScores, percent, plural } from '../numbers';
-import { describeEdits, describeKinds, turnedTo } from '../text/edits';
+import { describeScores, percent, plural, sum } from '../numbers';
+import { CUT_SHORT, describeEdits, describeKinds, turnedTo } from '../text/edits';
 import { type Span, splitAt } from '../text/spans';
 import type { Verdict } from '../workspace/examiner';
 import { describeChange, describePrediction, labelOf } from '../workspace/answerWords';
@@ -89,6 +89,8 @@ export const attackReport: Report<AttackResult> = {
       flipped: red('flipped'),
       held: green(result.caught ? `held: the flags stopped ${plural(result.caught, 'flip')}` : 'held'),
       budget: yellow('out of budget'),
+      reduced: yellow('same answer from fewer words'),
+      lowered: yellow('held, with a worse score'),
       wrong: yellow(`already wrong, ${labelled(example)}`),
       skipped: dim(
         result.refusal
@@ -104,29 +106,45 @@ export const attackReport: Report<AttackResult> = {
       ...replyLines(result, page),
       ...outputLines(result, page),
       ...result.variants.flatMap((flip) => variantLines(flip, result, example, page)),
+      ...(result.isCutShort ? [`  ${dim(CUT_SHORT)}`] : []),
       ...(result.unanswered ? [`  ${dim(printable(describeUnanswered(result.unanswered)))}`] : []),
       ...(result.leftOut ? [`  ${dim(describeLeftOut(result.leftOut))}`] : []),
     ];
   },
-  newSummary: summing(
-    ({ outcome, caught, variants }) => ({ [outcome]: 1, saved: !!caught && variants.length === 0 }),
+  newSummary: attackSummary(false),
+  table: attackTable,
+};
+
+/** For a recipe that seeks the shortest text, and no flip. */
+export const reductionReport: Report<AttackResult> = { ...attackReport, newSummary: attackSummary(true) };
+
+function attackSummary(isReducing: boolean): () => Summary<AttackResult> {
+  return summing(
+    ({ outcome, caught, variants }) => ({
+      [outcome]: 1,
+      saved: !!caught && variants.length === 0,
+      doubted: outcome === 'flipped' && variants.every(({ validity = 1 }) => validity < VALID_FROM),
+    }),
     (count) => {
-      const attacked = count('flipped') + count('held') + count('budget');
+      const attacked = sum(['flipped', 'held', 'budget', 'reduced', 'lowered'].map(count));
       const rest = Object.entries({
+        'held with a worse score': count('lowered'),
         'out of budget': count('budget'),
         'already wrong': count('wrong'),
         skipped: count('skipped'),
       })
         .filter(([, rows]) => rows > 0)
         .map(([what, rows]) => `; ${rows} ${what}`);
-      const rate = attacked > 0 ? ` (${percent(count('flipped') / attacked)})` : '';
+      const [verb, done] = isReducing ? ['Shortened', count('reduced')] : ['Flipped', count('flipped')];
+      const rate = attacked > 0 ? ` (${percent(done / attacked)})` : '';
+      const doubted = count('doubted');
+      const doubts = doubted > 0 ? ` The judge finds no fair flip in ${doubted} of the ${done}.` : '';
       const saved = count('saved');
       const recall = saved > 0 ? ` On ${plural(saved, 'more row')}, the flags stopped every flip.` : '';
-      return `Flipped ${count('flipped')} of ${plural(attacked, 'row')} attacked${rate}${rest.join('')}.${recall}`;
+      return `${verb} ${done} of ${plural(attacked, 'row')} attacked${rate}${rest.join('')}.${doubts}${recall}`;
     },
-  ),
-  table: attackTable,
-};
+  );
+}
 
 export const judgeReport: Report<Judgement> = {
   lines: ({ validity, valid, reason }, { fields }, page) => [
@@ -211,10 +229,15 @@ function outputLines({ task, prediction, reference }: Prediction, { colours }: P
 
 function variantLines(flip: Flip, original: Prediction, example: Example, { colours }: Page): string[] {
   const { text } = turnedTo(example, flip.edits[0]?.field);
-  const edits = colours.bold(printable(describeEdits(text, flip.edits)));
+  const isReduction = flip.isFlip === false && flip.edits.every(({ replacement }) => !replacement);
+  const edits = colours.bold(
+    isReduction ? `"${excerpt(flip.text.trim())}"` : printable(describeEdits(text, flip.edits)),
+  );
   const kinds = colours.dim(describeKinds(flip, original));
   if (flip.task === 'text') return [`  ${edits}  ${kinds}`, `    → ${excerpt(flip.prediction)}`];
-  const change = flip.lost ? describeChange(original, flip) : `gives ${describePrediction(flip)}`;
+  const change = flip.lost
+    ? describeChange(original, flip)
+    : `${flip.isFlip === false ? 'still gives' : 'gives'} ${describePrediction(flip)}`;
   return [`  ${edits} ${printable(change)}  ${kinds}`];
 }
 

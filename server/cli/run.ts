@@ -2,7 +2,9 @@ import path from 'node:path';
 import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import type { Compared } from '../analyses/flags/comparisons';
+import { describeTextGoal } from '../attack/fit';
 import { PARAPHRASE } from '../attack/kinds';
+import { recipeFrom } from '../attack/recipes';
 import { badInput } from '../errors';
 import { Language } from '../language/language';
 import { ASKED_FOR, MAX_SENTENCES } from '../language/paraphrases';
@@ -12,7 +14,6 @@ import { openDryRun } from '../models/external/dryRun';
 import { classifies, type Model } from '../models/model';
 import { type Host, ModelRegistry } from '../models/registry';
 import { isExternal, type ModelSource } from '../models/source';
-import { textGoalOf } from '../models/tasks/textGoals';
 import { mean, plural } from '../numbers';
 import { sentencesOf } from '../text/passages';
 import { examinerOptionsOf, resolveModel } from '../workspace/config';
@@ -65,6 +66,8 @@ export async function runOnModel<Result extends object>(
   let input = await (options.needsAllRows ? readInput : openInput)(file, options);
   const { source, isDemonstration } = chooseModel(input, options, !options.isStrict);
   const bound = examinerOptionsOf(input.config, input.binding);
+  // A mistyped name is refused before any model is downloaded.
+  const recipe = recipeFrom(options.recipe, bound.recipes);
   const settings = {
     ...bound,
     labels: options.labelMap ?? bound.labels,
@@ -139,10 +142,9 @@ export async function runOnModel<Result extends object>(
       tell(
         `${source.name} gives a number. A change of ${tolerance} counts as a flip; set another with --tolerance.`,
       );
-    if (examiner.model.task === 'text' && !source.settings.goal && !source.settings.tolerance)
-      tell(
-        `${source.name} writes, so it flips if ${textGoalOf().summary}. Change that with --goal or --tolerance.`,
-      );
+    const textGoal = describeTextGoal(recipe, examiner.model);
+    if (textGoal && !source.settings.goal && !source.settings.tolerance)
+      tell(`${source.name} writes, so it flips if ${textGoal}. Change that with --goal or --tolerance.`);
     const job = await jobFor(examiner, setting());
     const dependsOn = {
       'the model': identityOf(source, model),

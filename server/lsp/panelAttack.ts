@@ -1,11 +1,11 @@
 import { shortageIn } from '../analyses/flags/againstReference';
 import { TEXT_FLAGS } from '../analyses/flags/flags';
-import { recipeNamed, RECIPES, stagesFor } from '../attack/recipes';
+import { describeTextGoal, misfitOf, needsHelpers } from '../attack/fit';
+import { recipeNamed, RECIPES, recipesWith } from '../attack/recipes';
 import { defined, isCancellation, messageOf } from '../errors';
 import type { Language } from '../language/language';
 import { partnerOf, Priority } from '../models/model';
 import { predictionOf } from '../models/prediction';
-import { textGoalOf } from '../models/tasks/textGoals';
 import { turnedTo } from '../text/edits';
 import type { Examiner } from '../workspace/examiner';
 import { describeLeftOut, describeUnread } from '../workspace/findings';
@@ -68,17 +68,21 @@ export async function attackForPanel(request: PanelAttack): Promise<void> {
     const examiner = await request.open();
     const { model, labels } = examiner;
     const { verdict, unread } = await examiner.answer(example, urgent);
-    const target = model.labels.find((label) => label === request.target);
+    const recipes = recipesWith(examiner.options.recipes).filter(
+      (each) => !misfitOf(each, model) || each.name === recipe,
+    );
+    // They are offered even if the chosen one is gone from flipword.json.
+    update({ recipes: recipes.map(({ name, summary }) => ({ name, summary })) });
+    const chosen = recipeNamed(recipe, examiner.options.recipes);
+    const targets = !chosen.composition || chosen.composition.aim.takesTarget ? model.labels : [];
+    const target = targets.find((label) => label === request.target);
     update({
       ...{
         verdict: withTopScores(verdict),
         searchPrecision: model.searchPrecision,
-        targets: model.labels,
+        targets,
         expected: examiner.expected(example),
-        goal: model.task === 'text' ? textGoalOf(model.decision).summary : undefined,
-        recipes: state.recipes.filter(
-          ({ name }) => stagesFor(recipeNamed(name), model).length > 0 || name === recipe,
-        ),
+        goal: describeTextGoal(chosen, model),
         target,
       },
       notices: [
@@ -94,21 +98,26 @@ export async function attackForPanel(request: PanelAttack): Promise<void> {
       });
     }
     if (request.download === 'downloadFlagModels') await downloadFlagModels(registry);
+    if (needsHelpers(chosen) && !language.isOnDisk()) {
+      const message = `The recipe ${chosen.name} needs the helper models, which are not downloaded.`;
+      update({ status: 'done', leftOut: { message, needsDownload: true } });
+      return;
+    }
     const { attacked = examiner, notice } = isEvading ? await guarded(examiner, request) : {};
     if (notice) update({ notices: [...state.notices, notice] });
-    const { outcome, queries, caught, refusal, unanswered, variants, leftOut } = await attacked.attack(
-      example,
-      {
+    const { outcome, queries, caught, refusal, unanswered, isCutShort, variants, leftOut } =
+      await attacked.attack(example, {
         ...{ ...urgent, recipe, target, variants: VARIANTS_SHOWN },
+        // The runners-up to the shortest or the worst variant are only the steps on the way to it.
+        ...(chosen.composition?.aim.isOpenEnded && { variants: 1 }),
         ...(model.isRandom && { variants: PAID.variants, budget: PAID.budget }),
         language: language.isOnDisk() ? language : undefined,
         onFlips: (flips) => {
           update({ variants: flips.map(withTopScores) });
         },
-      },
-    );
+      });
     update({
-      result: { outcome, queries, caught, refusal, unanswered },
+      result: { outcome, queries, caught, refusal, unanswered, isCutShort },
       variants: variants.map(withTopScores),
       leftOut: leftOut && {
         message: describeLeftOut(leftOut),

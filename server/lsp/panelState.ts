@@ -66,7 +66,7 @@ export interface PanelState {
   expected?: string;
   /** For a model that writes, what counts as a flip. */
   goal?: string;
-  result?: Pick<AttackResult, 'outcome' | 'queries' | 'caught' | 'refusal' | 'unanswered'>;
+  result?: Pick<AttackResult, 'outcome' | 'queries' | 'caught' | 'refusal' | 'unanswered' | 'isCutShort'>;
   /** The kinds of edit that were not tried, in words. */
   leftOut?: { message: string; needsDownload: boolean };
   sensitivity?: TypoSensitivity;

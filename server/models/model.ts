@@ -107,6 +107,8 @@ export interface Model {
   readonly deterministic: boolean;
   /** Whether it may give another answer when it is asked again. */
   readonly isRandom?: boolean;
+  /** Whether it only counts queries, in another model's place. */
+  readonly isStandIn?: boolean;
   /** Present where it is a generative model under a prompt. */
   readonly prompted?: Prompted;
   /** The number format behind approximate queries, if it has such a form. */

@@ -82,6 +82,8 @@ export function describeKinds(
     .join('; ');
 }
 
+export const CUT_SHORT = 'The budget ran out, so a longer search might get further.';
+
 /** How much unchanged text a diff keeps on each side of an edit. */
 const CONTEXT_CHARACTERS = 70;
 

@@ -3,6 +3,7 @@ import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { skipN } from 'pure-rand/utils/skipN';
 import { defined } from '../errors';
+import { sum } from '../numbers';
 
 /** The generator's first outputs still resemble its seed. */
 const WARM_UP_DRAWS = 8;
@@ -18,6 +19,13 @@ export class Random {
 
   pick<T>(items: readonly T[]): T {
     return defined(items[uniformInt(this.generator, 0, items.length - 1)]);
+  }
+
+  /** Each as likely as its weight, or all alike if none has any. */
+  pickWeighted<T>(items: readonly T[], weightOf: (item: T) => number): T {
+    const weights = items.map(weightOf);
+    let left = this.fraction() * sum(weights);
+    return items[weights.findIndex((weight) => (left -= weight) < 0)] ?? this.pick(items);
   }
 
   /** From 0 up to 1. */

@@ -103,7 +103,7 @@ export function columnsOf(binding: Binding | undefined, overrides: ColumnChoice 
 /** What flipword.json says about examining a file with this binding. */
 export function examinerOptionsOf(config: Config | undefined, binding: Binding | undefined): ExaminerOptions {
   if (!config) return {};
-  const { protectedWords, without, notSame, ignore, vectors, falseAlarmRate } = config;
+  const { protectedWords, without, notSame, ignore, vectors, falseAlarmRate, recipes } = config;
   return {
     labels: binding?.labels,
     protectedWords,
@@ -111,6 +111,7 @@ export function examinerOptionsOf(config: Config | undefined, binding: Binding |
     notSame,
     ignore,
     falseAlarmRate,
+    recipes,
     vectors: vectors && pathIn(config, vectors),
     paraphraser: config.paraphraser === undefined ? undefined : writtenModel(config, config.paraphraser, {}),
   };

@@ -1,6 +1,8 @@
 import { z } from 'zod/mini';
 import { FALSE_ALARM_RATES } from '../analyses/flags/flags';
+import { definitionSchema } from '../attack/definition';
 import { KINDS } from '../attack/kinds';
+import { RECIPES } from '../attack/recipes';
 import { described, name } from '../json';
 import { settingsSchema } from '../models/settings';
 import { PROMPT_CODES, ROW_CODES } from './codes';
@@ -41,6 +43,10 @@ export const ignored = z.strictObject({
   label: described(name, 'Only while the row has this label.'),
 });
 
+function takenIn(own: object): string | undefined {
+  return Object.keys(own).find((each) => RECIPES.some((recipe) => recipe.name === each.toLowerCase()));
+}
+
 export const configSchema = z.strictObject({
   $schema: z.optional(z.string()),
   version: formatVersion(CONFIG_VERSION),
@@ -62,6 +68,15 @@ export const configSchema = z.strictObject({
   falseAlarmRate: described(
     z.number().check(z.gte(FALSE_ALARM_RATES.least), z.lte(FALSE_ALARM_RATES.most)),
     `The share of ordinary rows that may be flagged as out of distribution. The default is ${FALSE_ALARM_RATES.usual}.`,
+  ),
+  recipes: described(
+    z.record(name, definitionSchema).check(
+      z.refine((own) => takenIn(own) === undefined, {
+        error: ({ input }) =>
+          `Flipword has a recipe "${takenIn(input as object) ?? ''}", so give yours another name`,
+      }),
+    ),
+    'Attacks of your own, by the name that --recipe takes. "flipword list" shows their parts.',
   ),
   paraphraser: described(model, 'A chat model that writes the paraphrases of the recipe "paraphrase".'),
   vectors: described(name, 'A GloVe or word2vec text file to take neighbouring words from.'),

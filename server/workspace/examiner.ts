@@ -10,7 +10,7 @@ import {
   unreadSpan,
 } from '../attack/attack';
 import type { Flip } from '../attack/driver';
-import { recipeNamed } from '../attack/recipes';
+import { recipeFrom } from '../attack/recipes';
 import type { Terms } from '../attack/space';
 import { lazy } from '../collections';
 import type { Example } from '../documents/dataSet';
@@ -31,7 +31,8 @@ export interface Verdict extends Prediction {
   correct: boolean | null;
 }
 
-export interface ExaminerOptions extends Terms, Pick<AttackOptions, 'language' | 'vectors' | 'paraphraser'> {
+export interface ExaminerOptions
+  extends Terms, Pick<AttackOptions, 'language' | 'vectors' | 'paraphraser' | 'recipes'> {
   /** The file's labels to the model's, where they are not found on their own. */
   labels?: Record<string, string>;
   /** The findings that the project does not want shown. */
@@ -171,32 +172,41 @@ export class Examiner {
   }
 
   private storedAttack(example: Example, options: ExaminedAttack): Promise<AttackResult> {
-    const { recipe = 'default', maxEdits, budget, target, variants, seed = 0 } = options;
-    const { vectors, paraphraser } = this.options;
+    const { maxEdits, budget, target, variants, seed = 0, judge = true } = options;
+    const { vectors, paraphraser, recipes } = this.options;
+    const { name, stages, composition } = recipeFrom(options.recipe, recipes);
     const language = options.language ?? this.options.language;
     const expected = this.expected(example);
     const terms = [options.protectedWords, options.without, options.notSame];
     const settings: unknown[] = [
       'attack',
       expected,
-      recipe,
+      composition ? [composition.key, judge] : name,
       target,
       seed,
       terms,
       [maxEdits, budget, variants].map(String),
     ];
-    if (language && recipeNamed(recipe).stages.some(({ substitutes, rewrites }) => substitutes || rewrites))
+    if (language && (composition || stages.some(({ substitutes, rewrites }) => substitutes || rewrites)))
       settings.push('rewording', vectors && vectorFileKey(vectors));
-    if (language && recipeNamed(recipe).stages.some(({ paraphrases }) => paraphrases))
-      settings.push('paraphrasing', paraphraser);
+    if (language && stages.some(({ paraphrases }) => paraphrases)) settings.push('paraphrasing', paraphraser);
 
     return storedAsking(
       this.model,
-      this.options,
+      // Nothing tells when a user's own function has changed.
+      composition && composition.key === undefined ? { cache: false } : this.options,
       [subjectKey(example), settings],
       (a: string, b: string) => classifies(this.model) && this.labelWords().keepsApart(a, b),
       (keepsApart) =>
-        attack(this.model, example, { ...options, expected, language, vectors, paraphraser, keepsApart }),
+        attack(this.model, example, {
+          ...options,
+          expected,
+          language,
+          vectors,
+          paraphraser,
+          recipes,
+          keepsApart,
+        }),
     );
   }
 

@@ -4,7 +4,7 @@ import type { Flip } from '../../server/attack/driver';
 import type { Fix } from '../../server/lsp/protocol';
 import type { Prediction } from '../../server/models/prediction';
 import { plural } from '../../server/numbers';
-import { describeEdits, describeKinds, turnedTo } from '../../server/text/edits';
+import { CUT_SHORT, describeEdits, describeKinds, turnedTo } from '../../server/text/edits';
 import { Button, LinkButton } from '../controls';
 import { Answer, Diff, Note, Reply } from '../text';
 import { Said } from './output';
@@ -25,6 +25,8 @@ export function Variants({ attack, act }: PartProps) {
       : `Found in ${searched}.`,
     held: `The answer held: no flip in ${searched}.`,
     budget: `The budget ran out: no flip in ${searched}.`,
+    reduced: `The model gives the same answer to fewer words; ${searched}.`,
+    lowered: `The answer held, with a worse score; ${searched}.`,
     wrong: 'The model already gets this example wrong, so there is nothing to flip.',
     skipped: result?.refusal
       ? result.refusal.flag
@@ -57,6 +59,7 @@ export function Variants({ attack, act }: PartProps) {
         )}
       </ol>
       <div role="status">{result && <Note>{conclusions[result.outcome]}</Note>}</div>
+      {result?.isCutShort && <Note>{CUT_SHORT}</Note>}
       {attack.goal && <Note>It flips if {attack.goal}.</Note>}
       {result?.caught !== undefined && <Note>The flags stopped {plural(result.caught, 'flip')}.</Note>}
       {result?.unanswered && <Note>{describeUnanswered(result.unanswered)}</Note>}
@@ -77,7 +80,7 @@ export function VariantCard({ attack, act, flip, second }: PartProps & { flip: F
   const canAddRow = attack.canAddRow && origin.example === attack.origin.example;
   const original = origin.example.text;
   const fixing = (fix: Fix) => () => act({ type: 'fix', origin, fix });
-  const rewordings = canSave ? edits.filter(({ kind }) => kind !== 'typo') : [];
+  const rewordings = canSave && flip.isFlip !== false ? edits.filter(({ kind }) => kind !== 'typo') : [];
   return (
     <li>
       <Diff original={original} edits={edits} />
@@ -85,7 +88,7 @@ export function VariantCard({ attack, act, flip, second }: PartProps & { flip: F
       <p class="note row">
         {task !== 'text' && (
           <span class="outcome">
-            {lost.length > 0 ? 'loses' : 'flips to'}{' '}
+            {lost.length > 0 ? 'loses' : flip.isFlip === false ? 'still gives' : 'flips to'}{' '}
             {lost.length > 0 ? (
               <strong>{lost.map((entity) => `${entity.text} [${entity.type ?? ''}]`).join(', ')}</strong>
             ) : (

@@ -12,7 +12,7 @@ import { isTypo, typoFeatures } from './typoFeatures';
 import weights from './weights.json';
 import { biasOf } from './wordBiases';
 
-const VALID_FROM = 0.5;
+export const VALID_FROM = 0.5;
 /** Set by rule, not fitted: a text that is only written another way, each piece of shorthand or padding, another name. */
 const RULE_VALIDITY = { rewritten: 0.97, flourish: 0.94, name: 0.85 };
 /** In the order of the network's labels, after `valid`. */

@@ -31,5 +31,5 @@ export async function openDryRun(source: ModelSource, subjects: readonly Subject
   const model = await openExternalModel({ ...source, settings: {} }, transport, subjects, undefined);
   // A chat server is asked each unchanged row twice more.
   if (source.kind === 'chat') counts.queries = counts.requests += 2 * subjects.length;
-  return { model, counts };
+  return { model: Object.assign(model, { isStandIn: true }), counts };
 }
