@@ -1,13 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { messageOf } from '../server/errors';
+import { defined, messageOf } from '../server/errors';
 import {
   CaseResultNotification,
   ClearKnownFailuresRequest,
   RunCasesRequest,
+  type ShownResult,
 } from '../server/lsp/casesProtocol';
 import { plural } from '../server/numbers';
 import type { CaseResult } from '../server/workspace/caseRunner';
+import { isBehaviourFile } from '../server/workspace/fileNames';
 import { type CaseItem, type CasesFile, describe } from './casesFile';
 import type { Client } from './client';
 import { showingErrors } from './messages';
@@ -17,9 +19,9 @@ interface Fixed {
   entry: CaseItem;
 }
 
-/** Has the server run cases, and shows their results. */
+/** Has the server run saved cases and behaviour tests, and shows their results. */
 export class CaseRuns {
-  private readonly listeners = new Map<string, (row: number, result: CaseResult) => void>();
+  private readonly listeners = new Map<string, (row: number, result: CaseResult | ShownResult) => void>();
 
   constructor(
     context: vscode.ExtensionContext,
@@ -66,6 +68,7 @@ export class CaseRuns {
     const entries = [...file.cases.values()].filter(
       ({ item }) => (!include || isAmong(include, item)) && !isAmong(exclude, item),
     );
+    if (entries.length === 0) return;
     const waiting = new Set(entries);
     for (const { item } of entries) run.started(item);
 
@@ -76,12 +79,17 @@ export class CaseRuns {
       waiting.delete(entry);
       // It may have been edited or removed since the run began.
       if (!file.cases.has(entry.item.id)) return;
-      report(run, entry, result);
+      if ('lines' in result) reportTest(run, entry.item, result);
+      else reportCase(run, entry, result);
       if (entry.isFixed) fixed.push({ file, entry });
     });
     try {
-      const params = { runId, uri: file.uri.toString(), cases: entries.map(({ saved }) => saved) };
-      await (await this.client.started()).sendRequest(RunCasesRequest, params, run.token);
+      const chosen = isBehaviourFile(file.uri.path)
+        ? { text: file.text, ids: entries.map(({ item }) => item.id) }
+        : { cases: entries.flatMap(({ saved }) => saved ?? []) };
+      const params = { runId, uri: file.uri.toString(), ...chosen };
+      const closing = await (await this.client.started()).sendRequest(RunCasesRequest, params, run.token);
+      if (closing.length > 0 && !run.token.isCancellationRequested) run.appendOutput(asOutput(closing));
     } catch (error) {
       if (run.token.isCancellationRequested) return;
       for (const { item } of waiting) run.errored(item, new vscode.TestMessage(messageOf(error)));
@@ -106,17 +114,37 @@ export class CaseRuns {
     }
     const server = await this.client.started();
     for (const file of files) {
-      const cases = fixed.filter((each) => each.file === file).map(({ entry }) => entry.saved);
+      const cases = fixed.filter((each) => each.file === file).flatMap(({ entry }) => entry.saved ?? []);
       await server.sendRequest(ClearKnownFailuresRequest, { uri: file.uri.toString(), cases });
       file.changed();
     }
   }
 }
 
-function report(run: vscode.TestRun, entry: CaseItem, result: CaseResult): void {
-  const { item, saved } = entry;
-  const located = (message: vscode.TestMessage) =>
-    Object.assign(message, { location: item.uri && item.range && new vscode.Location(item.uri, item.range) });
+function located({ uri, range }: vscode.TestItem, message: vscode.TestMessage): vscode.TestMessage {
+  return Object.assign(message, { location: uri && range && new vscode.Location(uri, range) });
+}
+
+/** The output is a terminal, which would obey the control characters in a user's text. */
+function asOutput(lines: string[]): string {
+  return lines.map((line) => `${line.replace(/\p{Cc}/gu, ' ')}\r\n`).join('');
+}
+
+function reportTest(
+  run: vscode.TestRun,
+  item: vscode.TestItem,
+  { outcome, title, lines }: ShownResult,
+): void {
+  run.appendOutput(asOutput([`${outcome}  ${title}`, ...lines.map((line) => `  ${line}`)]), undefined, item);
+  const message = located(item, new vscode.TestMessage(lines.join('\n')));
+  if (outcome === 'failed') run.failed(item, message);
+  else if (outcome === 'error') run.errored(item, message);
+  else run[outcome](item);
+}
+
+function reportCase(run: vscode.TestRun, entry: CaseItem, result: CaseResult): void {
+  const { item } = entry;
+  const { expected } = defined(entry.saved);
   entry.isFixed = result.outcome === 'fixed';
   describe(entry);
   switch (result.outcome) {
@@ -128,12 +156,12 @@ function report(run: vscode.TestRun, entry: CaseItem, result: CaseResult): void 
       run.skipped(item);
       break;
     case 'failed': {
-      const message = `Expected ${saved.expected}; ${result.model} gives ${result.prediction}.`;
-      run.failed(item, located(vscode.TestMessage.diff(message, saved.expected, result.prediction)));
+      const message = `Expected ${expected}; ${result.model} gives ${result.prediction}.`;
+      run.failed(item, located(item, vscode.TestMessage.diff(message, expected, result.prediction)));
       break;
     }
     case 'error':
-      run.errored(item, located(new vscode.TestMessage(result.error)));
+      run.errored(item, located(item, new vscode.TestMessage(result.error)));
   }
 }
 

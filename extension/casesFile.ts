@@ -11,15 +11,18 @@ const FIXED = 'known failure, now fixed';
 
 export interface CaseItem {
   item: vscode.TestItem;
-  saved: SavedCase;
+  /** None for a behaviour test. */
+  saved?: SavedCase;
   isFixed?: boolean;
 }
 
-/** One cases file in the Test Explorer. It shows the editor's text while the file is open, saved or not. */
+/** One file of saved cases or of behaviour tests in the Test Explorer. It shows the editor's text while the file is open, saved or not. */
 export class CasesFile {
   readonly item: vscode.TestItem;
   /** By their ids, in the file's order. */
   cases = new Map<string, CaseItem>();
+  /** The editor's text that they were listed from. */
+  text?: string;
   private listing?: Promise<void>;
 
   constructor(
@@ -50,6 +53,7 @@ export class CasesFile {
       const server = await this.client.started();
       const params = { uri: this.uri.toString(), text: this.document?.getText() };
       this.show(await server.sendRequest(ListCasesRequest, params));
+      this.text = params.text;
       this.item.error = undefined;
     } catch (error) {
       this.show([]);
@@ -62,22 +66,22 @@ export class CasesFile {
     const create = (id: string, label: string) =>
       this.controller.createTestItem(id, asLabel(label), this.uri);
     const cases = new Map<string, CaseItem>();
-    const byFile = new Map<string | undefined, vscode.TestItem[]>();
-    for (const { id, range, saved } of listed) {
-      const entry = Object.assign(this.cases.get(id) ?? { item: create(id, saved.text) }, { saved });
+    const groups = new Map<string | undefined, vscode.TestItem[]>();
+    for (const { id, range, label, group, saved } of listed) {
+      const entry = Object.assign(this.cases.get(id) ?? { item: create(id, label) }, { saved });
       entry.item.range = this.client.languageClient.protocol2CodeConverter.asRange(range);
       describe(entry);
       cases.set(id, entry);
-      const siblings = byFile.get(saved.file) ?? [];
+      const siblings = groups.get(group) ?? [];
       siblings.push(entry.item);
-      byFile.set(saved.file, siblings);
+      groups.set(group, siblings);
     }
     this.cases = cases;
     this.item.children.replace(
-      [...byFile].flatMap(([file, items]) => {
-        if (file === undefined) return items;
-        const id = JSON.stringify(file);
-        const group = this.item.children.get(id) ?? create(id, file);
+      [...groups].flatMap(([name, items]) => {
+        if (name === undefined) return items;
+        const id = JSON.stringify(name);
+        const group = this.item.children.get(id) ?? create(id, name);
         group.children.replace(items);
         return group;
       }),
@@ -87,7 +91,7 @@ export class CasesFile {
 
 export function describe({ item, saved, isFixed }: CaseItem): void {
   // VS Code ignores a change to undefined.
-  item.description = saved.knownFailure ? (isFixed ? FIXED : KNOWN) : '';
+  item.description = saved?.knownFailure ? (isFixed ? FIXED : KNOWN) : '';
 }
 
 function asLabel(text: string): string {

@@ -18,6 +18,7 @@ import { showingErrors } from './messages';
 import { Panel } from './panel';
 import { Reports, scan } from './report';
 import { openSample } from './sample';
+import { createBehaviourTests } from './starterSuite';
 import { Status } from './status';
 import { TestExplorer } from './testExplorer';
 import { TextViews } from './textView';
@@ -71,6 +72,7 @@ export function activate(context: vscode.ExtensionContext): void {
       client.languageClient.outputChannel.show();
     },
     [Commands.openSample]: () => openSample(context),
+    [Commands.createBehaviourTests]: () => createBehaviourTests(client),
     [Commands.chooseModel]: onDocument(chooseModel),
     [Commands.configure]: onDocument(configure),
     [Commands.mapLabels]: onDocument(mapLabels),

@@ -1,18 +1,18 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { CASES_NAME } from '../server/workspace/fileNames';
+import { BEHAVIOUR_GLOB, CASES_NAME } from '../server/workspace/fileNames';
 import { CaseRuns } from './caseRuns';
 import { CasesFile } from './casesFile';
 import type { Client } from './client';
 
-const PATTERN = `**/${CASES_NAME}`;
+const PATTERNS = [CASES_NAME, BEHAVIOUR_GLOB].map((name) => `**/${name}`);
 const TYPING_PAUSE_MS = 250;
 
-/** Keeps the workspace's cases files in the Test Explorer. */
+/** Keeps the workspace's saved cases and behaviour tests in the Test Explorer. */
 export class TestExplorer {
   private readonly files = new Map<string, CasesFile>();
   private readonly runs: CaseRuns;
-  /** It exists only while a cases file does, since it brings the Testing icon with it. */
+  /** It exists only while such a file does, since it brings the Testing icon with it. */
   private controller?: vscode.TestController;
 
   constructor(
@@ -20,16 +20,18 @@ export class TestExplorer {
     private readonly client: Client,
   ) {
     this.runs = new CaseRuns(context, client);
-    const watcher = vscode.workspace.createFileSystemWatcher(PATTERN);
+    const watchers = PATTERNS.map((pattern) => vscode.workspace.createFileSystemWatcher(pattern));
     // A folder that is deleted or renamed is reported without the files in it.
     const deletions = vscode.workspace.createFileSystemWatcher('**', true, true, false);
     const fileAt = (uri: vscode.Uri) => this.files.get(uri.toString());
     const pauses = new Map<CasesFile, NodeJS.Timeout>();
     context.subscriptions.push(
-      watcher,
+      ...watchers.flatMap((watcher) => [
+        watcher,
+        watcher.onDidCreate(this.found.bind(this)),
+        watcher.onDidChange(this.found.bind(this)),
+      ]),
       deletions,
-      watcher.onDidCreate(this.found.bind(this)),
-      watcher.onDidChange(this.found.bind(this)),
       deletions.onDidDelete(({ path }) => {
         if ([...this.files.values()].some(({ uri }) => uri.path.startsWith(path))) void this.search();
       }),
@@ -49,7 +51,8 @@ export class TestExplorer {
   }
 
   private async search(): Promise<void> {
-    for (const uri of await vscode.workspace.findFiles(PATTERN, '**/node_modules/**')) this.found(uri);
+    for (const pattern of PATTERNS)
+      for (const uri of await vscode.workspace.findFiles(pattern, '**/node_modules/**')) this.found(uri);
     for (const [id, { uri }] of this.files) {
       if (existsSync(uri.fsPath) && vscode.workspace.getWorkspaceFolder(uri)) continue;
       this.files.delete(id);

@@ -46,5 +46,5 @@ async function writeJsonSchemas() {
   const outfile = path.join(dist, 'jsonSchemas.js');
   await build({ ...nodeBundle, entryPoints: ['server/workspace/jsonSchemas.ts'], outfile });
   for (const [name, schema] of Object.entries(createRequire(import.meta.url)(outfile).JSON_SCHEMAS))
-    writeFileSync(path.join(dist, name.replace(/json$/, 'schema.json')), JSON.stringify(schema));
+    writeFileSync(path.join(dist, name.replace(/(json|yml)$/, 'schema.json')), JSON.stringify(schema));
 }

@@ -1,4 +1,7 @@
 // The library.
+export type { Failure, Tally } from './analyses/behaviour/runTest';
+export type { Ranked, Sweep } from './analyses/behaviour/sweep';
+export type { BehaviourTest } from './analyses/behaviour/test';
 export { Corpus, type Rows } from './analyses/corpus/corpus';
 export type { Neighbour } from './analyses/corpus/neighbours';
 export { describeDrift, type Drift, driftBetween } from './analyses/drift';
@@ -51,6 +54,15 @@ export type { Writer } from './models/writer';
 export type { Download, DownloadHandler } from './runtime/hub/download';
 export type { Edit, Variant } from './text/edits';
 export type { Span } from './text/spans';
+export { readBehaviour, starterSuite, type BehaviourSuite } from './workspace/behaviourFile';
+export {
+  type BehaviourResult,
+  type BehaviourPlan,
+  type PlanOptions,
+  planBehaviour,
+  runBehaviour,
+  type TestedBehaviour,
+} from './workspace/behaviourRunner';
 export { type CaseResult, type CaseRunOptions, runCases } from './workspace/caseRunner';
 export { type Case, clearKnownFailures, readCases } from './workspace/cases';
 export type { SavedCase } from './workspace/caseSchema';

@@ -3,6 +3,7 @@ import { version } from '../../package.json';
 import { DEFAULT_SLIP_SAMPLE } from '../analyses/typoSensitivity';
 import { addAttackCommand } from './attackCommand';
 import { addAuditCommands } from './auditCommands';
+import { addBehaveCommand } from './behaveCommand';
 import { addCheckCommand } from './checkCommand';
 import { addCompareCommand } from './compareCommand';
 import { addDoctorCommand } from './doctorCommand';
@@ -73,6 +74,7 @@ export function createProgram(signal: AbortSignal) {
 
   addFreezeCommand(program, signal);
   addTestCommand(program, signal);
+  addBehaveCommand(program, signal);
   addCompareCommand(program, signal);
   addLanguageCommands(program, signal);
   addFetchCommand(program, signal);

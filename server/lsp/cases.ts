@@ -1,11 +1,15 @@
 import type { CancellationToken } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
+import { starterText } from '../analyses/behaviour/starter';
 import { readTextFile } from '../documents/file';
-import { hashOf } from '../installation';
-import { runCases } from '../workspace/caseRunner';
+import { defined } from '../errors';
+import { type CaseResult, runCases } from '../workspace/caseRunner';
 import { clearKnownFailures, identityOf, readCases } from '../workspace/cases';
+import { isBehaviourFile } from '../workspace/fileNames';
 import { rangeOf } from '../workspace/findings';
+import { readTests, runTests } from './behaviour';
+import { withIds } from './itemIds';
 import * as protocol from './casesProtocol';
 import { answering, signalOf } from './requests';
 import type { Services } from './services';
@@ -18,13 +22,17 @@ export function handleCases({ connection, registry }: Services): void {
   );
   connection.onRequest(
     protocol.RunCasesRequest,
-    answering(async ({ uri, cases, runId }, token: CancellationToken) => {
-      const results = runCases(registry, URI.parse(uri).fsPath, cases, { signal: signalOf(token) });
-      for await (const { row, result } of results)
-        await connection.sendNotification(protocol.CaseResultNotification, { runId, row, result });
-      return null;
+    answering(async ({ uri, runId, ...chosen }, token: CancellationToken) => {
+      const [file, signal] = [URI.parse(uri).fsPath, signalOf(token)];
+      const send = (row: number, result: CaseResult | protocol.ShownResult) =>
+        connection.sendNotification(protocol.CaseResultNotification, { runId, row, result });
+      if ('ids' in chosen) return runTests(registry, { file, ...chosen }, signal, send);
+      for await (const { row, result } of runCases(registry, file, chosen.cases, { signal }))
+        await send(row, result);
+      return [];
     }),
   );
+  connection.onRequest(protocol.StarterSuiteRequest, () => starterText());
   connection.onRequest(
     protocol.ClearKnownFailuresRequest,
     answering(({ uri, cases }) => {
@@ -36,11 +44,19 @@ export function handleCases({ connection, registry }: Services): void {
 
 function listCases(file: string, text = readTextFile(file)): protocol.ListedCase[] {
   const document = TextDocument.create(file, '', 0, text);
-  const copies = new Map<string, number>();
-  return readCases(file, text).map(({ span, ...saved }) => {
-    const identity = identityOf(saved);
-    const copy = copies.get(identity) ?? 0;
-    copies.set(identity, copy + 1);
-    return { id: hashOf([identity, copy]), range: rangeOf(document, span), saved };
-  });
+  if (isBehaviourFile(file)) {
+    return readTests(file, text).tests.map(({ id, item: { span, name, capability } }) => ({
+      id,
+      range: rangeOf(document, defined(span)),
+      label: name,
+      group: capability,
+    }));
+  }
+  return withIds(readCases(file, text), identityOf).map(({ id, item: { span, ...saved } }) => ({
+    id,
+    range: rangeOf(document, span),
+    label: saved.text,
+    group: saved.file,
+    saved,
+  }));
 }

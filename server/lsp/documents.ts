@@ -6,7 +6,7 @@ import {
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI, Utils } from 'vscode-uri';
 import { countOf } from '../documents/lines';
-import { CASES_NAME, CONFIG_NAME } from '../workspace/fileNames';
+import { CASES_NAME, CONFIG_NAME, isBehaviourFile } from '../workspace/fileNames';
 import { Checker } from './checker';
 import { DataFile, type Lines, orNothing } from './dataFile';
 import type { Editor } from './editor';
@@ -31,7 +31,7 @@ export function followDocuments(connection: Connection, editor: Editor): Service
   };
   documents.onDidOpen(({ document }) => {
     const name = Utils.basename(URI.parse(document.uri));
-    if (name !== CONFIG_NAME && name !== CASES_NAME)
+    if (name !== CONFIG_NAME && name !== CASES_NAME && !isBehaviourFile(name))
       checkers.set(document.uri, new Checker(new DataFile(document, services.bindings), services));
   });
   documents.onDidChangeContent(({ document }) => {

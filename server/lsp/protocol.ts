@@ -29,6 +29,7 @@ export const Commands = {
   forgetApprovals: 'flipword.forgetApprovals',
   openAsText: 'flipword.openAsText',
   openSample: 'flipword.openSample',
+  createBehaviourTests: 'flipword.createBehaviourTests',
   pause: 'flipword.pause',
   resume: 'flipword.resume',
   scan: 'flipword.scan',

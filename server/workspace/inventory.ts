@@ -6,10 +6,12 @@ import { FlipwordError, messageOf } from '../errors';
 import { paraphrasersFor } from '../language/paraphrases';
 import { type CheckpointAddress, checkpointUnder, MASKED, SENTENCES } from '../models/helpers';
 import { DEMONSTRATION_MODEL, isExternal, locateModel, type ModelSource } from '../models/source';
+import { readBehaviour } from './behaviourFile';
+import { modelOfSuite } from './behaviourModel';
 import { setUpOf } from './caseModels';
 import { readCases } from './cases';
 import { boundModel, findConfig, nearestFile, resolveModel } from './config';
-import { CASES_NAME, CONFIG_NAME } from './fileNames';
+import { CASES_NAME, CONFIG_NAME, isBehaviourFile } from './fileNames';
 import { bindingOfPrompt, isOtherTemplate, modelOfPrompt, promptsIn } from './promptBinding';
 
 const SKIPPED_FOLDERS = ['node_modules', 'site-packages', '__pycache__'];
@@ -102,6 +104,7 @@ function filesIn(root: string, isDeep: boolean): string[] {
 function findersIn(file: string): (() => ModelSource | undefined)[] {
   const [folder, name] = [path.dirname(file), path.basename(file)];
   if (name === CASES_NAME) return readCases(file).map((saved) => () => setUpOf(file, saved).source);
+  if (isBehaviourFile(name)) return [() => modelOfSuite(readBehaviour(file)).source];
   if (name === CONFIG_NAME) {
     const config = findConfig(folder);
     const { models = {}, bindings = [], paraphraser } = config ?? {};
