@@ -82,6 +82,15 @@ describe('word swaps', () => {
     expect(await offered(embeddingSwaps(50), '{zzyzx}')).toEqual([]);
   });
 
+  test('a word that is edited again offers the neighbours of what it has become', async () => {
+    const { word, variant, setting } = parse('{film}');
+    const nearest = embeddingSwaps(1);
+    expect(await nearest(word, variant, setting)).toMatchObject([{ replacement: 'movie' }]);
+    expect(await nearest({ ...word, text: 'story' }, variant, setting)).toMatchObject([
+      { end: 4, replacement: 'narrative' },
+    ]);
+  });
+
   test("a user's vectors give the neighbours, and measure them", async () => {
     const folder = folderWith({ 'own.txt': 'cat 1 0\nlynx 0.9 0.1\ndog 0.5 0.5\ntax -1 0\n' });
     const own = { vectors: path.join(folder, 'own.txt') };

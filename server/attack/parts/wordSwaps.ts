@@ -61,9 +61,9 @@ function byReading(kind: string, othersOf: (reading: Reading) => string[]): Prop
   });
 }
 
-/** For a proposer that takes no notice of other edits. */
+/** For a proposer that takes no notice of other edits. A word that is edited again comes with its new text. */
 function onceForEachWord(propose: Proposer): Proposer {
   const known = perSearch<Promise<Proposal[]>>();
   return (word, base, setting) =>
-    known(setting, `${word.start} ${word.end}`, () => propose(word, base, setting));
+    known(setting, `${word.start} ${word.text}`, () => propose(word, base, setting));
 }
