@@ -53,14 +53,21 @@ def predict():
 
 def attack():
     recipes = textattack.attack_recipes
-    named = {"pruthi": recipes.Pruthi2019, "deepwordbug": recipes.DeepWordBugGao2018, "pwws": recipes.PWWSRen2019}
+    named = {
+        "pruthi": recipes.Pruthi2019,
+        "deepwordbug": recipes.DeepWordBugGao2018,
+        "pwws": recipes.PWWSRen2019,
+        "leap": recipes.LEAP2023,
+        "input-reduction": recipes.InputReductionFeng2018,
+    }
     recipe = named[request["task"]].build(wrapper)
     textattack.shared.utils.set_seed(765)
     started = time.perf_counter()
     results = [recipe.attack(text, label) for text, label in zip(request["texts"], request["labels"])]
     seconds = time.perf_counter() - started
     attacked = [result for result in results if not isinstance(result, textattack.attack_results.SkippedAttackResult)]
-    flips = [result for result in attacked if isinstance(result, textattack.attack_results.SuccessfulAttackResult)]
+    # As in TextAttack's own summary, a maximized result is a success.
+    flips = [result for result in attacked if not isinstance(result, textattack.attack_results.FailedAttackResult)]
     return {
         "seconds": seconds,
         "attacked": len(attacked),

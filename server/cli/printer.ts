@@ -69,7 +69,8 @@ export class Printer<Result extends object> {
 
   async begin({ pair }: DataSet): Promise<void> {
     const own = ['row', 'line', 'text', ...(pair ? ['pairedWith'] : []), 'label'];
-    await this.documents.csv?.write(csvHeader([...own, ...(this.report?.table?.columns ?? [])]));
+    const { columns = [], isWhole } = this.report?.table ?? {};
+    await this.documents.csv?.write(isWhole ? csvLines([columns]) : csvHeader([...own, ...columns]));
   }
 
   /** `isWritten`: the main output has it from an earlier run. */
@@ -79,8 +80,9 @@ export class Printer<Result extends object> {
     if (!this.documents.csv) return;
     const partner = partnerOf(example)?.text ?? [];
     const own = [example.row, lineOf(part, example.span), example.text, partner, example.label].flat();
-    const rows = this.report?.table?.rowsOf(result, example) ?? [];
-    await this.documents.csv.write(csvLines(rows.map((cells) => [...own, ...cells])));
+    const { table } = this.report ?? {};
+    const rows = table?.rowsOf(result, example) ?? [];
+    await this.documents.csv.write(csvLines(table?.isWhole ? rows : rows.map((cells) => [...own, ...cells])));
   }
 
   /** The same for many rows, in one write. */

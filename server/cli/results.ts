@@ -41,7 +41,7 @@ export async function printResults<Result extends object>(
     signal.throwIfAborted();
     await printer.print(row, result, isWritten);
     saved++;
-    summary?.add(result);
+    summary?.add(result, row.example);
     job.gate?.add(row, result);
     if (job.conclude) results.push(result);
     if (job.closing) examples.push(row.example);
@@ -68,7 +68,7 @@ export async function printResults<Result extends object>(
     const inAll = countOf(input);
     const isWholeFile = selection.count === inAll;
     const note =
-      options.sample !== undefined && !isWholeFile ? ` They are a sample of ${plural(inAll, 'row')}.` : '';
+      options.sample !== undefined && !isWholeFile ? `\nThey are a sample of ${plural(inAll, 'row')}.` : '';
     if (summary && saved > 0) await printer.summarise(input.dataSet, summary.text() + note);
     if (job.gate) {
       const run = { brokenRows: selection.broken, isWholeFile };

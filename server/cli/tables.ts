@@ -11,6 +11,8 @@ import type { Verdict } from '../workspace/examiner';
 /** What follows a row's own columns. A result may take several lines of the table, or none. */
 export interface Table<Result> {
   columns: string[];
+  /** Whether these are all the columns, as another program has fixed them. */
+  isWhole?: boolean;
   rowsOf(result: Result, example: Example): unknown[][];
 }
 

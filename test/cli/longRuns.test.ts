@@ -144,7 +144,7 @@ test('a large file is streamed in little memory, with its lines, its broken row 
   ];
   const { status, stdout, stderr } = await cli(args, { cwd, env });
   expect([status, stderr]).toEqual([2, expect.stringContaining(`a.csv:${rows + 2}: This row has no text`)]);
-  expect(stdout).toContain('in 3 rows. They are a sample of 100,001 rows.');
+  expect(stdout).toContain('in 3 rows.\nThey are a sample of 100,001 rows.');
   expect(read('out.csv')).toContain(`${rows + 1},${rows + 3},"A wonderful end","happy","typo-flip"`);
   expect(readdirSync(cwd)).toEqual(['a.csv', 'out.csv']);
 });
