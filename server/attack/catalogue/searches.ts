@@ -3,6 +3,7 @@ import type { Search, Traits } from '../parts';
 import { beam } from '../searches/beam';
 import { byDeleting, byImportance, bySaliency, byUnknown } from '../searches/byImportance';
 import { byLabelsAlone } from '../searches/byLabelsAlone';
+import { climbing } from '../searches/climbing';
 import { everywhere } from '../searches/everywhere';
 import { differentialEvolution } from '../searches/evolution';
 import { genetic } from '../searches/genetic';
@@ -35,6 +36,11 @@ export const SEARCHES = {
       ),
     },
     ({ by }) => ({ search: byImportance(RANKINGS[by]), needs: ['scores'] }),
+  ),
+  climbing: search(
+    "Flipword's own, for few queries: tries most where edits moved the model, on top of the best so far",
+    {},
+    () => ({ search: climbing, needs: ['scores'] }),
   ),
   beam: search(
     'tries every edit of every word, and goes on from the best; with a width of 1 it is greedy',
