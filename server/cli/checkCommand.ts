@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import { Flagger } from '../analyses/flags/flagger';
+import { FLAGS } from '../analyses/flags/flags';
 import { locate } from '../documents/dataSet';
 import { badInput } from '../errors';
 import { DEFAULT_SEVERITIES, PROMPT_CODES, ROW_CODES } from '../workspace/codes';
@@ -60,7 +61,18 @@ export function addCheckCommand(program: Command, signal: AbortSignal): void {
         const { model } = examiner;
         const corpora = options.flags ? await compared() : undefined;
         const flagger = corpora && new Flagger(registry, { ...examiner.options, ...corpora, model });
-        const gate = new CheckGate(input.file ?? 'text', source.name, options, baseline);
+        const unsought = unsoughtCodes(options, corpora?.reference !== undefined);
+        const idle = options.failOn?.find((code) => unsought.has(code));
+        if (idle)
+          throw badInput(
+            `--fail-on ${idle} could never fail ${unsought.get(idle) ?? ''}. Remove it, or change that.`,
+          );
+        const gate = new CheckGate(
+          input.file ?? 'text',
+          source.name,
+          { ...options, unsought: [...unsought.keys()] },
+          baseline,
+        );
         return {
           report: checkReport,
           concurrency: AT_ONCE.searching,
@@ -106,6 +118,18 @@ export function addCheckCommand(program: Command, signal: AbortSignal): void {
         };
       });
     });
+}
+
+/** The codes that a run does not look for, each with the reason. */
+function unsoughtCodes(
+  { flags, rewordings }: { flags: boolean; rewordings: boolean },
+  hasReference: boolean,
+) {
+  const reasons = new Map<string, string>();
+  if (!rewordings) reasons.set('wording-flip', 'with --no-rewordings');
+  if (!hasReference) reasons.set('leak', 'without a --reference');
+  if (!flags) for (const flag of FLAGS) reasons.set(flag, 'with --no-flags');
+  return reasons;
 }
 
 function failingKinds(list: string, earlier?: string[]): string[] {

@@ -1,6 +1,6 @@
 import { percent, plural } from '../numbers';
 import { shortName } from '../text/excerpts';
-import { type Code, type RowCode, SEVERITIES, type Severity } from '../workspace/codes';
+import { type Code, ROW_CODES, type RowCode, SEVERITIES, type Severity } from '../workspace/codes';
 import type { Ignored } from '../workspace/configSchema';
 import { type Coverage, coverageProblem, describeCoverage } from '../workspace/coverage';
 import { ignoring } from '../workspace/findings';
@@ -17,6 +17,8 @@ export interface GateOptions {
   maxFindings?: number;
   maxRate?: number;
   maxSkipped: number;
+  /** The codes that this run does not look for. */
+  unsought: readonly string[];
   update?: boolean;
   sarif?: string;
   junit?: string;
@@ -28,6 +30,8 @@ export class CheckGate implements Gate<CheckResult> {
   private readonly counts = { findings: 0, rows: 0, known: 0 };
   /** The baseline's findings for this file that have not come up. */
   private readonly unseen: Set<string>;
+  /** Those of them that it had no chance to find, and so are not known to be gone. */
+  private readonly untried = new Set<string>();
   private readonly entries: Ignored[] = [];
   private readonly findings: SarifFinding[] = [];
   private readonly tests: JUnitTest[] = [];
@@ -38,7 +42,10 @@ export class CheckGate implements Gate<CheckResult> {
     private readonly options: GateOptions,
     private readonly baseline?: FindingsBaseline,
   ) {
-    this.unseen = new Set(baseline?.of(file).map(contentKeyOf));
+    const known = baseline?.of(file) ?? [];
+    this.unseen = new Set(known.map(contentKeyOf));
+    for (const entry of known)
+      if (options.unsought.includes(entry.code)) this.untried.add(contentKeyOf(entry));
   }
 
   /** For a finding's JSON. */
@@ -49,7 +56,11 @@ export class CheckGate implements Gate<CheckResult> {
   add({ example, part }: Row, { findings, skipped }: CheckResult): void {
     const { coverage } = this;
     coverage.rows++;
-    if (skipped) coverage.missed[skipped] = (coverage.missed[skipped] ?? 0) + 1;
+    if (skipped) {
+      coverage.missed[skipped] = (coverage.missed[skipped] ?? 0) + 1;
+      for (const key of ROW_CODES.map((code) => contentKeyOf(ignoring(code, example))))
+        if (this.unseen.has(key)) this.untried.add(key);
+    }
     const found = findings.map((finding) => ({ finding, entry: ignoring(finding.code as RowCode, example) }));
     const test = {
       name: shortName(example.text),
@@ -145,7 +156,9 @@ export class CheckGate implements Gate<CheckResult> {
   private baselineLines(isWholeFile: boolean, isCovered: boolean): string[] {
     const { baseline, unseen, entries, counts } = this;
     if (!baseline) return [];
-    const gone = isWholeFile ? unseen.size : 0;
+    // A part of the file says nothing of the other rows' findings.
+    const stay = isWholeFile ? new Set([...this.untried].filter((key) => unseen.has(key))) : unseen;
+    const gone = unseen.size - stay.size;
     if (!this.options.update) {
       const fixed = gone > 0 ? ` ${plural(gone, 'is', 'are')} gone; drop that with --update.` : '';
       return [
@@ -153,8 +166,7 @@ export class CheckGate implements Gate<CheckResult> {
       ];
     }
     if (!isCovered) return [`${baseline.file} is left as it was.`];
-    // A part of the file says nothing of the other rows' findings.
-    const kept = isWholeFile ? [] : baseline.of(this.file).filter((entry) => unseen.has(contentKeyOf(entry)));
+    const kept = baseline.of(this.file).filter((entry) => stay.has(contentKeyOf(entry)));
     baseline.save(this.file, [...kept, ...entries]);
     const added = (entries.length - counts.known).toLocaleString('en');
     return [`Saved ${baseline.file}: ${added} added, ${gone.toLocaleString('en')} dropped.`];

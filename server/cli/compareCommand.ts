@@ -94,10 +94,10 @@ async function compare(
 
   const { inputs, run } =
     other === undefined ? await ofModels(file, models, options, signal) : ofRuns(file, other);
-  const { output, writeDocument, close } = openResultFiles(options, inputs);
+  const { output, documents, close } = openResultFiles(options, inputs);
   try {
     const { names, notes, facts, figures, changed } = await run();
-    await writeDocument('csv', () => csvOf(figureRecords(figures)));
+    await documents.csv?.write(csvOf(figureRecords(figures)));
     await output.write(
       options.json
         ? [JSON.stringify({ before: names[0], after: names[1], ...facts, figures, changed })]

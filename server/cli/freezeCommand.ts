@@ -13,6 +13,7 @@ import { type NextBaseline, nextBaseline, rowsToAsk } from '../workspace/gate/re
 import { coverageOf, examinerFor } from '../workspace/gate/scoring';
 import { readSuite, type Suite, writeSuite } from '../workspace/gate/suite';
 import { judgeFigures } from '../workspace/gate/verdict';
+import { heldTo, refuseOtherYardstick } from '../workspace/gate/yardstick';
 import { describeSensitivity, describeSuiteCoverage, gateLines } from './gateReport';
 import { type ModelFlags, withModelFlags } from './modelChoice';
 import {
@@ -39,7 +40,14 @@ import {
 } from './suiteInput';
 import { ExitStatus, printable, tell } from './terminal';
 
-type FreezeOptions = ChoiceFlags & ModelFlags & { name?: string; maxSkipped: number; json?: boolean };
+type FreezeOptions = ChoiceFlags &
+  ModelFlags & { name?: string; maxSkipped: number; json?: boolean; unstored: string[] };
+
+/** These change the model's answers, and belong to it and not to the suite. */
+const UNSTORED =
+  `--task --labels --max-tokens --max-reply-tokens --temperature --threshold --abstain-below --same`.split(
+    ' ',
+  );
 
 export function addFreezeCommand(program: Command, signal: AbortSignal): void {
   const command = withModelFlags(
@@ -64,7 +72,12 @@ export function addFreezeCommand(program: Command, signal: AbortSignal): void {
       'after',
       '\nFreezing a file again keeps the options that are not given, and the baseline of unchanged rows.',
     )
-    .action((file, options) => freezeFile(file, options, signal));
+    .action((file, options, { options: known }) => {
+      const given = known.filter(
+        (option) => UNSTORED.includes(option.long ?? '') && option.attributeName() in options,
+      );
+      return freezeFile(file, { ...options, unstored: given.flatMap(({ long }) => long ?? []) }, signal);
+    });
   refuseFlags(command, ['--from', '--to', '--dry-run'], 'a frozen suite');
 }
 
@@ -80,12 +93,16 @@ async function freezeFile(file: string, options: FreezeOptions, signal: AbortSig
       `${suiteFile} is the suite of ${earlier.suite.choices.file}. Give this one another --name.`,
     );
   const choices = choicesOf(suiteFile, file, options, earlier.suite?.choices);
-  const { input, examples, rows } = await readRows(suiteFile, choices, options);
+  const { input, examples, rows, broken } = await readRows(suiteFile, choices, options);
+  // An open quote can swallow the rest of a file, and those rows would lose their baseline.
+  if (broken > 0)
+    throw badInput(`${plural(broken, 'row')} cannot be read, so nothing was frozen. Correct the file.`);
   const { source, labels } = setUpOfSuite(suiteFile, choices, options);
   const output = openOutput(undefined, []);
 
   const work: Parameters<typeof withModels>[1] = async (registry, language) => {
-    const examiner = await examinerFor(registry, source, rows, labels);
+    const examiner = await examinerFor(registry, heldTo(source, earlier.baseline?.yardstick), rows, labels);
+    if (earlier.baseline) refuseOtherYardstick(examiner.model, earlier.baseline.yardstick, baselineFile);
     const advice = adviceOn(examiner.labels);
     if (advice && examiner.labels.isMismatch) throw badInput(advice);
     if (advice) tell(advice);
@@ -128,6 +145,11 @@ async function freezeFile(file: string, options: FreezeOptions, signal: AbortSig
         ? [
             ...summaryOf(suite, baseline, next, { task: examiner.model.task, model: source.name }),
             `Commit ${suiteFile} and ${baselineFile}, and run: ${test}`,
+            ...(options.unstored.length > 0
+              ? [
+                  `Give it the same ${options.unstored.join(', ')}, or put that with the model in ${CONFIG_NAME}.`,
+                ]
+              : []),
             ...(isBound ? [] : [`For a plain "flipword test", bind ${file} to the model in ${CONFIG_NAME}.`]),
           ]
         : check?.outcome === 'failed'

@@ -31,15 +31,13 @@ export function openOutput(
       close: () => undefined,
     };
   }
+  refuseInput(file, inputs, flag);
   let descriptor: number;
   try {
-    if (inputs.some((input) => input && isSameFile(input, file))) throw new Error('this command reads it');
     if (keptBytes > 0) truncateSync(file, keptBytes);
     descriptor = openSync(file, keptBytes > 0 ? 'a' : 'w');
   } catch (error) {
-    throw isDiskFull(error)
-      ? unwritten(file, error)
-      : badInput(`${file} cannot be written (${messageOf(error)}). Give ${flag} another path.`);
+    throw isDiskFull(error) ? unwritten(file, error) : badPath(file, error, flag);
   }
   return {
     colours: picocolors.createColors(false),
@@ -56,6 +54,19 @@ export function openOutput(
       closeSync(descriptor);
     },
   };
+}
+
+export function refuseInput(file: string | undefined, inputs: (string | undefined)[], flag: string): void {
+  if (file === undefined) return;
+  try {
+    if (inputs.some((input) => input && isSameFile(input, file))) throw new Error('this command reads it');
+  } catch (error) {
+    throw badPath(file, error, flag);
+  }
+}
+
+function badPath(file: string, cause: unknown, flag: string): FlipwordError {
+  return badInput(`${file} cannot be written (${messageOf(cause)}). Give ${flag} another path.`);
 }
 
 function isDiskFull(error: unknown): boolean {

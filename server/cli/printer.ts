@@ -1,6 +1,4 @@
-import path from 'node:path';
 import type { DataSet, Example } from '../documents/dataSet';
-import { badInput } from '../errors';
 import { partnerOf } from '../models/model';
 import type { Span } from '../text/spans';
 import { examinerOptionsOf } from '../workspace/config';
@@ -8,14 +6,13 @@ import { describeUnread } from '../workspace/findings';
 import { referenceFor } from '../workspace/reference';
 import { csvHeader, csvLines } from './formats/csv';
 import type { Input, Origin } from './input';
-import { openOutput, type Output } from './output';
+import type { Output } from './output';
 import type { Overview, Report } from './reports';
+import { type DocumentFormat, openResultFiles } from './resultFiles';
 import { lineOf, placeOf, type Row, type SelectionOptions } from './selection';
 import { printable, tell } from './terminal';
 
-const DOCUMENTS = ['csv', 'sarif', 'junit'] as const;
-
-export interface PrintOptions extends SelectionOptions, Partial<Record<(typeof DOCUMENTS)[number], string>> {
+export interface PrintOptions extends SelectionOptions, Partial<Record<DocumentFormat, string>> {
   out?: string;
   json?: boolean;
   vectors?: string;
@@ -35,7 +32,8 @@ export function factsOf({ row, text, fields, values, label, checks }: Partial<Ex
 export class Printer<Result extends object> {
   /** The files that nothing else may be written to. */
   readonly reserved: (string | undefined)[];
-  readonly documents: Partial<Record<(typeof DOCUMENTS)[number], Output>> = {};
+  readonly documents: Partial<Record<DocumentFormat, Output>>;
+  readonly close: () => void;
   private readonly output: Output;
 
   constructor(
@@ -55,16 +53,10 @@ export class Printer<Result extends object> {
       examinerOptionsOf(config, undefined).vectors,
       ...(model?.files ?? []),
     ];
-    const written = [...DOCUMENTS, 'out', 'baseline'] as const;
-    const paths = written.map((name) => options[name] && path.resolve(options[name]));
-    const repeat = paths.findIndex((each, index) => each && paths.indexOf(each) < index);
-    if (repeat >= 0) {
-      const flags = [paths.indexOf(paths[repeat]), repeat].map((index) => `--${written[index] ?? ''}`);
-      throw badInput(`${flags.join(' and ')} name the same file. Give each its own.`);
-    }
-    for (const name of DOCUMENTS.filter((each) => options[each] !== undefined))
-      this.documents[name] = openOutput(options[name], this.reserved, { flag: `--${name}` });
-    this.output = openOutput(options.out, this.reserved, { keptBytes });
+    const files = openResultFiles(options, this.reserved, keptBytes);
+    this.output = files.output;
+    this.documents = files.documents;
+    this.close = files.close;
   }
 
   async begin({ pair }: DataSet): Promise<void> {
@@ -136,10 +128,6 @@ export class Printer<Result extends object> {
     const { json, out } = this.options;
     if (!json) await this.output.write(lines.map(printable));
     if (json === true || out !== undefined) lines.forEach(tell);
-  }
-
-  close(): void {
-    for (const output of [this.output, ...Object.values(this.documents)]) output.close();
   }
 
   /** The CSV has every row, so the terminal needs only the summary. */

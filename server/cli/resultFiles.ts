@@ -1,27 +1,34 @@
-import { openOutput, type Output } from './output';
+import path from 'node:path';
+import { badInput } from '../errors';
+import { openOutput, type Output, refuseInput } from './output';
 
-const DOCUMENTS = ['csv', 'junit'] as const;
-type Format = (typeof DOCUMENTS)[number];
+const DOCUMENTS = ['csv', 'sarif', 'junit'] as const;
+export type DocumentFormat = (typeof DOCUMENTS)[number];
 
-/** The main output, and the documents that are written whole at the end. A bad path is refused before the run. */
+/** The main output, and the other formats that are asked for. None is emptied if one is an input or another's file. */
 export function openResultFiles(
-  options: Partial<Record<'out' | Format, string>>,
+  options: Partial<Record<DocumentFormat | 'out' | 'baseline', string>>,
   inputs: (string | undefined)[],
+  keptBytes?: number,
 ) {
-  const taken = [...inputs];
-  const open = (name: 'out' | Format) => {
-    const opened = openOutput(options[name], taken, { flag: `--${name}` });
-    taken.push(options[name]);
-    return opened;
-  };
-  const output = open('out');
-  const documents = new Map<Format, Output>();
-  for (const format of DOCUMENTS) if (options[format] !== undefined) documents.set(format, open(format));
+  const written = [...DOCUMENTS, 'out', 'baseline'] as const;
+  const paths = written.map((name) => options[name] && path.resolve(options[name]));
+  const repeat = paths.findIndex((each, index) => each && paths.indexOf(each) < index);
+  if (repeat >= 0) {
+    const flags = [paths.indexOf(paths[repeat]), repeat].map((index) => `--${written[index] ?? ''}`);
+    throw badInput(`${flags.join(' and ')} name the same file. Give each its own.`);
+  }
+  for (const name of [...DOCUMENTS, 'out'] as const) refuseInput(options[name], inputs, `--${name}`);
+
+  const documents: Partial<Record<DocumentFormat, Output>> = {};
+  for (const name of DOCUMENTS.filter((each) => options[each] !== undefined))
+    documents[name] = openOutput(options[name], [], { flag: `--${name}` });
+  const output = openOutput(options.out, [], { keptBytes });
   return {
     output,
-    writeDocument: async (format: Format, text: () => string) => documents.get(format)?.write(text()),
+    documents,
     close: () => {
-      for (const each of [output, ...documents.values()]) each.close();
+      for (const each of [output, ...Object.values(documents)]) each.close();
     },
   };
 }

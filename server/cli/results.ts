@@ -25,7 +25,7 @@ export async function printResults<Result extends object>(
   const record = input.file === undefined ? undefined : RunRecord.of(options, !!job.report, job.dependsOn);
   if (options.resume) {
     if (!record) throw badInput('--resume needs a FILE, and --out with the file that the earlier run wrote.');
-    await record.recover(selection);
+    await record.recover(selection, source?.name);
     tell(`Resuming after ${record.recovered.toLocaleString('en')} of ${plural(selection.count, 'row')}.`);
   }
   const model = source && { name: source.name, files: filesOf(source) };

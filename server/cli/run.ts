@@ -157,8 +157,9 @@ export async function runOnModel<Result extends object>(
 /** What is known of whether a model is still the same. How a command or an endpoint is reached may change. */
 export function identityOf(source: ModelSource, { cacheKey, decision, prompted }: Model): unknown {
   if (!isExternal(source)) return [source.name, cacheKey];
-  const { version, temperature, answers } = source.settings;
-  return [proposalOf(source).action, version, temperature, answers, decision, prompted?.prompt.text];
+  const { version, temperature, answers, body, input, labels, task, maxReplyTokens } = source.settings;
+  const asked = [body, input, temperature, maxReplyTokens, prompted?.prompt.text];
+  return [proposalOf(source).action, version, asked, answers, labels, task, decision];
 }
 
 export function tellOfDemonstration({ name }: ModelSource): void {

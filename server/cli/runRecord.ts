@@ -4,7 +4,7 @@ import split from 'split2';
 import { z } from 'zod/mini';
 import type { Example } from '../documents/dataSet';
 import { badInput } from '../errors';
-import { hashOf } from '../installation';
+import { hashOf, storageKey } from '../installation';
 import { validated } from '../json';
 import { plural } from '../numbers';
 import { formatVersion } from '../workspace/projectFile';
@@ -61,7 +61,10 @@ export class RunRecord {
       command,
       options: Object.fromEntries(Object.entries(options).filter(([name]) => !FREE_OPTIONS.has(name))),
       dependsOn: Object.fromEntries(
-        Object.entries(dependsOn).map(([name, value]) => [name, hashOf([value])]),
+        Object.entries({ Flipword: storageKey(), ...dependsOn }).map(([name, value]) => [
+          name,
+          hashOf([value]),
+        ]),
       ),
     };
     const isInOutput = printsRows && out !== undefined && json === true;
@@ -74,7 +77,7 @@ export class RunRecord {
   }
 
   /** Finds the results that are whole, and checks that they are of this run and these rows. It changes nothing. */
-  async recover(selection: Selection): Promise<void> {
+  async recover(selection: Selection, model?: string): Promise<void> {
     const refuse = (why: string) =>
       badInput(`${this.target} cannot be resumed: ${why}. To start again, leave out --resume.`);
     const lines = wholeLines(this.file);
@@ -92,6 +95,8 @@ export class RunRecord {
     for await (const { value, end } of wholeLines(this.resultsFile, start)) {
       // What follows the rows is worked out again.
       if (value.row === undefined) break;
+      // Another command, or a shell, may have written the output since, and left the header beside it.
+      if (value.model !== model) throw refuse(`its results are not those of ${model ?? 'this command'}`);
       const row = (await rows.next()).value;
       if (!row) throw refuse(`it has more than the ${plural(selection.count, 'row')} of this run`);
       const facts = factsOf(row.example);
@@ -155,7 +160,7 @@ function statusOf(file: string) {
 async function* wholeLines(
   file: string,
   start = 0,
-): AsyncGenerator<{ value: Partial<Example>; end: number }, undefined> {
+): AsyncGenerator<{ value: Partial<Example> & { model?: string }; end: number }, undefined> {
   const size = statusOf(file)?.size ?? 0;
   if (size === 0) return;
   const bytes = createReadStream(file, { start });

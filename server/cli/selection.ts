@@ -70,7 +70,7 @@ export function firstExamples(origin: Origin, part: Part, limit = Infinity): Exa
 }
 
 /** Gives how many broken rows come before the end of the first `limit` examples. */
-function tellOfFaults(origin: Origin, part: Part, limit: number): number {
+export function tellOfFaults(origin: Origin, part: Part, limit: number): number {
   const { examples, brokenRows, promptFile, notices = promptFile?.notices ?? [] } = part.dataSet;
   const broken = brokenRows.filter(({ row }) => row < (examples[limit - 1]?.row ?? Infinity));
   if (broken.length > 0) process.exitCode = ExitStatus.badInput;

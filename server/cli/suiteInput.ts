@@ -21,7 +21,7 @@ import { type InputOptions, type Origin, originOf, readInput } from './input';
 import { chooseModel, type ModelFlags } from './modelChoice';
 import { wholeNumberFrom } from './options';
 import { Progress } from './progress';
-import { firstExamples } from './selection';
+import { tellOfFaults } from './selection';
 import { tell } from './terminal';
 
 export type ChoiceFlags = Partial<Omit<SuiteChoices, 'file'>>;
@@ -69,7 +69,8 @@ function argumentsOf(suiteFile: string, choices: SuiteChoices, flags: ModelFlags
 /** The file's rows, with word of those that a suite leaves out. */
 export async function readRows(suiteFile: string, choices: SuiteChoices, flags: ModelFlags) {
   const input = await readInput(...argumentsOf(suiteFile, choices, flags));
-  const examples = firstExamples(input, input, choices.limit);
+  const broken = tellOfFaults(input, input, choices.limit ?? Infinity);
+  const examples = input.dataSet.examples.slice(0, choices.limit);
   const answered = withAnswers(examples).length;
   if (answered === 0)
     throw badInput(
@@ -79,7 +80,7 @@ export async function readRows(suiteFile: string, choices: SuiteChoices, flags: 
   if (answered < examples.length)
     tell(`Left out: ${plural(examples.length - answered, 'row')} without a label.`);
   if (repeats > 0) tell(`Left out: ${plural(repeats, 'repeat')} of an earlier row.`);
-  return { input, examples, rows: rowsToFreeze(examples, choices) };
+  return { input, examples, broken, rows: rowsToFreeze(examples, choices) };
 }
 
 /** `--model`, else the binding of the suite's file, which need not exist any more. Never a default. */

@@ -95,7 +95,7 @@ function partsOf(given: string | undefined, options: TestOptions, signal: AbortS
 }
 
 async function test(parts: TestPart[], options: TestOptions, signal: AbortSignal): Promise<void> {
-  const { output, writeDocument, close } = openResultFiles(
+  const { output, documents, close } = openResultFiles(
     options,
     parts.flatMap(({ inputs }) => inputs),
   );
@@ -111,8 +111,8 @@ async function test(parts: TestPart[], options: TestOptions, signal: AbortSignal
       },
       { approve: () => options.approve === true },
     );
-    await writeDocument('junit', () => junitOf(results));
-    await writeDocument('csv', () => csvOf(results.flatMap(({ records }) => records)));
+    await documents.junit?.write(junitOf(results));
+    await documents.csv?.write(csvOf(results.flatMap(({ records }) => records)));
   } finally {
     close();
   }

@@ -7,7 +7,7 @@ import type { Location } from '../runtime/checkpoint/store';
 import { parseRepository } from '../runtime/hub/cache';
 import { expandHome } from '../runtime/hub/environment';
 import { CHAT_KINDS, chatAddress } from './external/chatServices';
-import { refuseWrittenKeys } from './external/keys';
+import { refuseWrittenKeys, withoutKeys } from './external/keys';
 import { endpointUrl, isProtocol, type ProtocolName } from './external/protocols';
 import { locatePrompt, type PromptAddress } from './prompts/address';
 import type { ModelSettings } from './settings';
@@ -87,8 +87,13 @@ function sourceOf(named: Named, base: string): ModelSource {
     return { ...named, kind: prefix, location: locationOf(rest || ENTAILMENT_MODEL, base) };
   if (!rest) throw badInput(`The model "${text}" needs a file, a command or a URL after its colon.`);
   if (prefix === 'fit') return { ...named, kind: prefix, file: path.resolve(base, expandHome(rest)) };
-  if (prefix === 'command')
-    return { ...named, kind: prefix, argv: parseArgsStringToArgv(rest), folder: path.resolve(base) };
+  if (prefix === 'command') {
+    const argv = parseArgsStringToArgv(rest);
+    // The name goes into findings, and so into files that are published.
+    const shown = withoutKeys(argv).join(' ');
+    const name = shown === argv.join(' ') ? named.name : `command:${shown}`;
+    return { ...named, name, kind: prefix, argv, folder: path.resolve(base) };
+  }
   if (CHAT_KINDS.includes(prefix)) {
     const { url, chatModel, headers } = chatAddress(prefix, rest);
     const settings = { maxQueries: MAX_CHAT_CALLS, headers, ...named.settings };

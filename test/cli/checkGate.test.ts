@@ -29,12 +29,30 @@ test('thresholds decide the status', async () => {
     [['--max-findings', '2'], 0, 'Passed.'],
     [['--max-findings', '1'], 1, 'Failed: 2 findings, and --max-findings allows 1.'],
     [['--fail-on', 'warning'], 1, 'Failed: 1 finding (warning)'],
-    [['--fail-on', 'wording-flip,ood'], 0, 'Passed.'],
+    [['--fail-on', 'past-input-limit'], 0, 'Passed.'],
     [['--max-rate', '0.5'], 0, 'Passed.'],
     [['--max-rate', '0.2', '--fail-on', 'typo-flip'], 1, '1 of 4 rows (25%) have a finding'],
   ];
   for (const [args, status, line] of cases)
     expect(await check(...args)).toMatchObject({ status, stdout: expect.stringContaining(line) });
+});
+
+test('a threshold that could never fail is refused', async () => {
+  const { check } = await project(STEADY);
+  const { status, stderr } = await check('--fail-on', 'typo-flip,ood');
+  expect([status, stderr]).toEqual([2, expect.stringContaining('ood could never fail with --no-flags')]);
+});
+
+test('--update keeps the findings that it had no chance to see again', async () => {
+  const { check, cwd, read } = await project(STEADY, '12 34,sad');
+  const kept = [
+    { code: 'typo-flip', text: '12 34' },
+    { code: 'wording-flip', text: 'Rain again' },
+  ];
+  const findings = { 'a.csv': [...kept, { code: 'typo-flip', text: 'Rain again' }] };
+  writeFileSync(path.join(cwd, 'known.json'), JSON.stringify({ version: 1, findings }));
+  expect((await check(...BASELINE, '--update', '--max-skipped', '1')).stdout).toContain('0 added, 1 dropped');
+  expect(JSON.parse(read('known.json')).findings['a.csv']).toEqual(kept);
 });
 
 test('a baseline follows rows wherever they move, and fails only what is new', async () => {

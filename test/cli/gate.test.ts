@@ -81,6 +81,12 @@ test('freeze, fail a worse model, keep the baseline from it, and accept it', asy
   expect(read('out.csv')).toContain(`"'=A dull day"`);
   expect(read('out.csv')).toMatch(/"fell".*"clean","yes",,9,1,/);
 
+  const notes = read('data/notes.csv');
+  writeFileSync(path.join(cwd, 'data/notes.csv'), notes.replace('The picnic', '"The picnic'));
+  const broken = await run('freeze', 'data/notes.csv');
+  expect([broken.status, read(SUITE)]).toEqual([2, suite]);
+  writeFileSync(path.join(cwd, 'data/notes.csv'), notes);
+
   const refused = await run('freeze', 'data/notes.csv');
   expect([refused.status, read(SUITE), read(BASELINE)]).toEqual([1, suite, baseline]);
   expect(refused.stdout).toContain('flipword test --update');
@@ -108,7 +114,9 @@ test('without a binding it says what to run, and new variants do not let a sligh
   );
   const cwd = folderWith({ 'data/notes.csv': NOTES });
   const freeze = (...flags) => cli(['freeze', 'data/notes.csv', '--model', url, ...flags], { cwd });
-  expect((await freeze(...QUICK)).stdout).toContain(`run: flipword test --model ${url}`);
+  expect((await freeze(...QUICK, '--abstain-below', '0.1')).stdout).toContain(
+    `run: flipword test --model ${url}\nGive it the same --abstain-below,`,
+  );
   const plain = await cli(['test'], { cwd });
   expect([plain.status, plain.stderr]).toEqual([2, expect.stringContaining('Pass --model')]);
   lost = 'picnic';

@@ -117,6 +117,9 @@ test('a run is not resumed with other options, rows or weights, and is left as i
     refuses(['predict', ...args, '--out', 'other.jsonl'], 'other.jsonl.run is missing'),
     refuses(['predict', ...args.slice(0, -2)], '--resume needs'),
   ]);
+  writeFileSync(path.join(cwd, 'out.jsonl'), saved.replaceAll('"model":"', '"model":"other '));
+  await refuses(['predict', ...args], 'its results are not those of');
+  writeFileSync(path.join(cwd, 'out.jsonl'), saved);
   writeFileSync(path.join(cwd, 'a.csv'), fileOf(6).replace('1001', '2001'));
   await refuses(['predict', ...args], 'the input has changed since, at row 1');
   copyOfTinyModel('bert', model);

@@ -171,6 +171,18 @@ test('a spent budget and rows without a baseline count against coverage, not acc
   await expect(gate(model.url, { update: true, limit: 3 })).rejects.toThrow('Leave out --limit');
 });
 
+test("a number is judged by the baseline's tolerance, until an update accepts another", async () => {
+  const scoreOf = (text) => (moodOf(text) === 'happy' ? 50 : 10) + text.length;
+  const { url } = await endpointOf((text) => scoreOf(text) + 1.5);
+  const rows = rowsOf(NOTES, (text) => String(scoreOf(text)));
+  const gate = await frozen(rows, url, { task: 'regression', settings: { tolerance: 2 } });
+  const cleanWith = async (...run) => overall(await gate(url, ...run), 'clean').after.value;
+  expect(await cleanWith({}, {})).toBe(1);
+  await expect(gate(url, {}, { tolerance: 9 })).rejects.toThrow('scored with a tolerance of 2');
+  await gate(url, { update: true }, { tolerance: 1 });
+  expect(await cleanWith({}, {})).toBe(0);
+});
+
 test('the files survive a Windows checkout, and a damaged or newer one is refused', async () => {
   const { url } = await endpointOf();
   const gate = await frozen(MOODS, url);

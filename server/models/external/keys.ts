@@ -5,6 +5,7 @@ export const KEY = '{{key}}';
 export const KEY_PREFIX = 'FLIPWORD_KEY_';
 const SECRET_NAME =
   /(?<!idempotency.?)key$|(token|secret|passw(or)?d|auth|authorization|cookie|signature)$|^(sig|code)$/i;
+const HIDDEN = '***';
 /** Anything shorter under such a name is a setting. */
 export const SHORTEST_KEY = 12;
 
@@ -49,6 +50,20 @@ export function refuseWrittenKeys(url: URL, { headers, body }: ModelSettings): v
       `${place} for ${url.host} seems to hold a key. Write ${KEY} in a header, the body or the query instead, and ${howToGiveKey(url.origin)}`,
     );
   }
+}
+
+/** The words of a command, with what seems to be a key hidden. */
+export function withoutKeys(argv: readonly string[]): string[] {
+  const isSecret = (name = '') => SECRET_NAME.test(name.replace(/^-+/, ''));
+  return argv.map((word, index) => {
+    const before = argv[index - 1] ?? '';
+    if (/^-[\w-]+$/.test(before) && isSecret(before) && !word.startsWith('--')) return HIDDEN;
+    const named = [...word.matchAll(/([\w-]+)[=:]\s*|(-[\w-]+)\s+/g)].find(([, name, flag]) =>
+      isSecret(name ?? flag),
+    );
+    const shown = named ? word.slice(0, named.index + named[0].length) + HIDDEN : word;
+    return shown.replace(/(?<=:\/\/)[^/\s]+(?=@)/g, HIDDEN);
+  });
 }
 
 export function howToGiveKey(origin: string): string {

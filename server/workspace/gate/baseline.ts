@@ -6,10 +6,15 @@ import { name } from '../../json';
 import type { ModelSource } from '../../models/source';
 import { formatVersion } from '../projectFile';
 import { readHeadedLines, writeLines } from './lineFile';
+import { type Yardstick, yardstickSchema } from './yardstick';
 
 const BASELINE_VERSION = 1;
 
-const headerSchema = z.strictObject({ version: formatVersion(BASELINE_VERSION), model: name });
+const headerSchema = z.strictObject({
+  version: formatVersion(BASELINE_VERSION),
+  model: name,
+  yardstick: z.optional(yardstickSchema),
+});
 const rowSchema = z.strictObject({
   id: name,
   clean: z.literal([0, 1]),
@@ -22,6 +27,7 @@ export type Marks = readonly boolean[];
 
 export interface Baseline {
   model: string;
+  yardstick?: Yardstick;
   /** By the row's id. */
   marks: ReadonlyMap<string, Marks>;
 }
@@ -32,17 +38,18 @@ export function readBaseline(file: string): Baseline | undefined {
   const marksOf = (digits: string) => Array.from(digits, (digit) => digit === '1');
   return {
     model: header.model,
+    yardstick: header.yardstick,
     marks: new Map(rows.map(({ id, clean, variants }) => [id, marksOf(`${clean}${variants}`)])),
   };
 }
 
-export function writeBaseline(file: string, { model, marks }: Baseline): void {
+export function writeBaseline(file: string, { model, yardstick, marks }: Baseline): void {
   const rows = Array.from(marks, ([id, [clean, ...variants]]) => ({
     id,
     clean: Number(clean),
     variants: variants.map(Number).join(''),
   }));
-  writeLines(file, [{ version: BASELINE_VERSION, model }, ...rows]);
+  writeLines(file, [{ version: BASELINE_VERSION, model, yardstick }, ...rows]);
 }
 
 /** A model's name that is fit to commit: it has no absolute path, and none of a command's arguments or a URL's query. */

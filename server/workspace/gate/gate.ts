@@ -24,6 +24,7 @@ import {
 } from './scoring';
 import { readSuite } from './suite';
 import { type Judged, type JudgedFigure, judgeFigures, type Limits } from './verdict';
+import { heldTo, refuseOtherYardstick, yardstickOf } from './yardstick';
 
 const FAILURES_KEPT = 20;
 
@@ -78,12 +79,13 @@ export async function testSuite(
 
   const examiner = await examinerFor(
     registry,
-    source,
+    heldTo(source, baseline?.yardstick),
     rows,
     options.labels ?? { inherited: choices.labelMap },
   );
+  if (!options.update) refuseOtherYardstick(examiner.model, baseline?.yardstick, baselineFile);
   const scored = await scoreRows(examiner, rows.slice(0, options.limit), options);
-  const present = baselineOf(publicNameOf(source), scored);
+  const present = { ...baselineOf(publicNameOf(source), scored), yardstick: yardstickOf(examiner.model) };
   const result = {
     ...{ model: source.name, baselineModel: baseline?.model, labels: examiner.labels },
     ...judgeRun(baseline ?? present, scored, examiner.model.task, options),

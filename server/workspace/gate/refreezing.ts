@@ -5,6 +5,7 @@ import { isOverall } from './figures';
 import { describeOutcome, failureIn, flawIn, type GateLimits, type GateResult, judgeRun } from './gate';
 import { baselineOf, type ScoredRow, scoreRows, type ScoringOptions } from './scoring';
 import { contentKey, exampleOf, type FrozenRow, idOf, type Suite } from './suite';
+import { yardstickOf } from './yardstick';
 
 export interface Earlier {
   suite?: Suite;
@@ -61,7 +62,8 @@ export async function nextBaseline(
     return own ? [[id, own] as const] : [];
   });
   const model = isWhole ? name : (earlier.baseline?.model ?? name);
-  return { baseline: { model, marks: new Map(marks) }, problems: [], added, check };
+  const baseline = { model, yardstick: yardstickOf(examiner.model), marks: new Map(marks) };
+  return { baseline, problems: [], added, check };
 }
 
 /** Whether rows of the earlier suite have got other variants, and so lose their baseline. */
