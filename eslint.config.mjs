@@ -41,7 +41,20 @@ export default defineConfig(
   { ignores: ['dist', '.tools', 'test-results'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
-  { files: ['test/**/*.ts'], extends: [typescript.configs.recommended] },
+  {
+    files: ['test/**/*.ts'],
+    extends: [typescript.configs.recommended],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            'ExpressionStatement > CallExpression[callee.object.name="fc"][callee.property.name="assert"]',
+          message: 'Await it, or the test ends before the property is checked.',
+        },
+      ],
+    },
+  },
   {
     files: ['{extension,server,webview,bench}/**/*.{ts,tsx}'],
     extends: [typescript.configs.strictTypeChecked],

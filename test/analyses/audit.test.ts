@@ -21,9 +21,9 @@ describe('statistics', () => {
     expect(chanceOfExcess({ hits: 3, rows: 4 }, { hits: 4, rows: 8 })).toBeCloseTo(17 / 70, 8);
   });
 
-  it('gives the AUROC that comparing every pair does', () => {
+  it('gives the AUROC that comparing every pair does', async () => {
     const scores = fc.array(fc.nat(5), { minLength: 1 });
-    fc.assert(
+    await fc.assert(
       fc.property(scores, scores, (positives, negatives) => {
         const wins = positives.flatMap((a) => negatives.map((b) => (Math.sign(a - b) + 1) / 2));
         const scored = [negatives, positives].flatMap((each, side) =>

@@ -46,9 +46,9 @@ test('a template has articles, capitals, repeated slots and plain braces', () =>
   );
 });
 
-test('fillings are distinct, as many as can be, and give slots of one list different values', () => {
+test('fillings are distinct, as many as can be, and give slots of one list different values', async () => {
   const size = fc.integer({ min: 1, max: 6 });
-  fc.assert(
+  await fc.assert(
     fc.property(size, size, fc.integer({ min: 1, max: 80 }), (a, b, most) => {
       const values = (length) => Array.from({ length }, (_, index) => `v${index}`);
       const lists = new Map(Object.entries({ a: values(a), b: values(b) }));

@@ -143,11 +143,11 @@ test.each(['a**b ', 'a.', 'p\u0430y ', '\u200b'])(
   },
 );
 
-test('any text gets a score, and a flag has a reason and a place in it', () => {
+test('any text gets a score, and a flag has a reason and a place in it', async () => {
   const oddity = fc.constantFrom('\u200b', '\u0430', 'Ã©', 'chnage', 'b4d', '\ud83d', 'İ', '𝐦');
   const texts = fc.array(fc.oneof(awkwardText, oddity), { maxLength: 4 }).map((pieces) => pieces.join(''));
   const usage = usageOf(numbered(ENGLISH));
-  fc.assert(
+  await fc.assert(
     fc.property(texts, (text) => {
       const { score, flagged, reason, place, replacement } = found(text, { usage });
       expect(score).toBeGreaterThan(0);

@@ -37,7 +37,7 @@ test('options, bullets and examples change places', () => {
   ).toBe('Task: sort them\n\nNote: rain\nMood: sad\n\nNote: sun\nMood: happy\n\nNote: {{x}}\nMood:');
 });
 
-test('no format touches the syntax, or adds or loses a word', () => {
+test('no format touches the syntax, or adds or loses a word', async () => {
   const pieces = [
     'Note: ',
     'Mood:',
@@ -58,7 +58,7 @@ test('no format touches the syntax, or adds or loses a word', () => {
       .replace(/[^a-z]/g, '')
       .split('')
       .sort();
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 12 }), (parts) => {
       const template = `Say ${parts.join('')}`;
       const { formats, syntax, as } = formatted(template);

@@ -34,9 +34,9 @@ test('typos swap, drop, double, hit and add, but never spell another word', () =
   expect(replacements('colour')).not.toContain('color');
 });
 
-test('a typo is one small slip inside the word', () => {
+test('a typo is one small slip inside the word', async () => {
   const words = fc.stringMatching(/^[A-Za-z]{4,12}$/);
-  fc.assert(
+  await fc.assert(
     fc.property(words, (word) => {
       const slips = replacements(word);
       expect(new Set([word, ...slips]).size).toBe(slips.length + 1);

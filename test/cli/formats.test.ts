@@ -42,13 +42,13 @@ describe('JUnit', () => {
     ]);
   });
 
-  test('is well-formed whatever the text, and no two tests share a name', () => {
+  test('is well-formed whatever the text, and no two tests share a name', async () => {
     const aTest = fc.record(
       { name: hostileText, file: hostileText, failure: hostileText, output: hostileText },
       { requiredKeys: ['name'] },
     );
     const suites = fc.array(fc.record({ name: hostileText, tests: fc.array(aTest) }), { maxLength: 3 });
-    fc.assert(
+    await fc.assert(
       fc.property(suites, (given) => {
         const xml = junitOf(given);
         const names = parsedJUnit(xml).children.flatMap(({ children }) =>
@@ -123,10 +123,10 @@ describe('SARIF', () => {
     });
   });
 
-  test('makes no link or placeholder of any text', () => {
+  test('makes no link or placeholder of any text', async () => {
     const textOf = (message) => runOf([{ message }]).results[0].message.text;
     expect(textOf('[UNK] {0} [here](https://example.com)')).toBe('[UNK] {{0}} [here] (https://example.com)');
-    fc.assert(
+    await fc.assert(
       fc.property(hostileText, (message) => {
         expect(textOf(message).replace(/\{\{|\}\}/g, '')).not.toMatch(/[{}]|\]\(|\p{Cs}/u);
       }),

@@ -31,13 +31,13 @@ function rowsOf(pieces) {
   );
 }
 
-test.each(Object.keys(FILES))('%s reads the same after any edits as it does afresh', (name) => {
+test.each(Object.keys(FILES))('%s reads the same after any edits as it does afresh', async (name) => {
   const edit = fc.tuple(
     fc.nat(),
     fc.constantFrom(0, 0, 1, 5, 90),
     fc.constantFrom('', 'x', '"', '\n', '\n\n', '"a\n'),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(edit, { maxLength: 6 }), fc.integer({ min: 10, max: 80 }), (edits, pieceLength) => {
       let source = FILES[name](80);
       let reading = readPieces(source, name, {}, undefined, pieceLength);

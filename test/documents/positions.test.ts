@@ -7,8 +7,8 @@ import { FORMATS } from './generatedFiles';
 
 test.each(FORMATS)(
   'every character of $name maps back to where it is written',
-  ({ name, files, label, decode }) => {
-    fc.assert(
+  async ({ name, files, label, decode }) => {
+    await fc.assert(
       fc.property(files, ({ texts, source }) => {
         const { examples } = parseDataSet(source, name);
         expect(examples.map((example) => [example.text, example.label])).toEqual(

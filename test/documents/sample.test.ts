@@ -7,12 +7,12 @@ const rowsWith = (labels, textOf = (row) => `text ${row}`) =>
   labels.map((label, row) => ({ row, label, text: textOf(row) }));
 const countIn = (rows, label) => rows.filter((row) => row.label === label).length;
 
-test('a sample has the size asked for, in order, with a row of each label if there is room', () => {
+test('a sample has the size asked for, in order, with a row of each label if there is room', async () => {
   const labels = fc.array(fc.constantFrom('a', 'a', 'a', 'a', 'b', 'b', 'c', null), {
     minLength: 1,
     size: 'medium',
   });
-  fc.assert(
+  await fc.assert(
     fc.property(labels, fc.integer({ min: 1, max: 60 }), fc.nat(), (all, size, seed) => {
       const sample = stratified(rowsWith(all), size, seed);
       const rows = sample.map(({ row }) => row);

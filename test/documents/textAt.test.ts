@@ -178,10 +178,10 @@ test('a cursor and a selection work in endless nesting', () => {
   expect(exampleIn('markdown', `${marks}‹good›${marks}`).text).toBe('good');
 });
 
-test('any text comes back from its literal, wherever the cursor is in it', () => {
+test('any text comes back from its literal, wherever the cursor is in it', async () => {
   const languages = fc.constantFrom('python', 'typescript', 'java');
   const texts = awkwardText.filter((text) => text.trim() !== '');
-  fc.assert(
+  await fc.assert(
     fc.property(texts, languages, fc.nat(), (text, languageId, place) => {
       const literal = JSON.stringify(text);
       const cursor = 2 + (place % (literal.length + 1));
@@ -191,11 +191,11 @@ test('any text comes back from its literal, wherever the cursor is in it', () =>
   );
 });
 
-test('any source gives a text within it, or a clear refusal', () => {
+test('any source gives a text within it, or a clear refusal', async () => {
   const syntax = fc.constantFrom(...'f" """ ` ```py\n ${ { } [ ]( ) * > | |-|\n # ! <a> &#0;'.split(' '));
   const sources = fc.array(fc.oneof(syntax, awkwardText), { maxLength: 12 }).map((parts) => parts.join(''));
   const languages = fc.constantFrom('python', 'typescriptreact', 'markdown', 'go');
-  fc.assert(
+  await fc.assert(
     fc.property(sources, languages, fc.nat(), fc.nat(3), (source, languageId, place, length) => {
       const start = place % (source.length + 1);
       try {

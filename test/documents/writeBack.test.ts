@@ -10,8 +10,8 @@ import { FORMATS } from './generatedFiles';
 
 test.each(FORMATS)(
   'a row written to $name reads back the same',
-  ({ name, files, text, label, isOneLine }) => {
-    fc.assert(
+  async ({ name, files, text, label, isOneLine }) => {
+    await fc.assert(
       fc.property(files, fc.nat(), fc.nat(), text, ({ texts, source }, rowPick, placePick, replacement) => {
         const dataSet = parseDataSet(source, name);
         const row = rowPick % texts.length;

@@ -32,14 +32,14 @@ test.each([
   expect(predictionOf(modelOf('single-label', decision), scores(...chances)).prediction).toBe(answer);
 });
 
-test('a goal is met just when the answer changes, and its margin agrees', () => {
+test('a goal is met just when the answer changes, and its margin agrees', async () => {
   const chance = fc.integer({ min: 1, max: 98 }).map((percent) => (percent + 0.37) / 100);
   const logits = fc
     .uniqueArray(fc.integer({ min: -60, max: 60 }), { minLength: 3, maxLength: 3 })
     .map((values) => values.map((value) => value / 9 + 0.01));
   const thresholds = fc.dictionary(fc.constantFrom(...labels), chance);
   const task = fc.constantFrom('single-label', 'multi-label');
-  fc.assert(
+  await fc.assert(
     fc.property(
       task,
       thresholds,

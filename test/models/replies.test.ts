@@ -44,9 +44,9 @@ test.each([
   expect(labelIn(reply, labels)?.label).toBe(label);
 });
 
-test('a label is read the same in any case and punctuation', () => {
+test('a label is read the same in any case and punctuation', async () => {
   const around = fc.constantFrom('', ' ', '"', '**', '\n', '`');
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.constantFrom(...MOODS),
       around,

@@ -88,9 +88,9 @@ test.each([
   { goal: 'no-overlap', tolerance: 5 },
 ])('%j is refused', (decision) => expect(() => textGoalOf(decision)).toThrow(/goal|tolerance/));
 
-test('a span keeps its text through any edits around it, even where that text repeats', () => {
+test('a span keeps its text through any edits around it, even where that text repeats', async () => {
   const pieces = fc.array(fc.tuple(awkwardText, fc.option(awkwardText)), { minLength: 1, maxLength: 8 });
-  fc.assert(
+  await fc.assert(
     fc.property(pieces, (parts) => {
       let [before, after] = ['', ''];
       const [edits, kept] = [[], []];
@@ -108,8 +108,8 @@ test('a span keeps its text through any edits around it, even where that text re
   );
 });
 
-test('the edits between two texts turn one into the other, and leave shared words alone', () => {
-  fc.assert(
+test('the edits between two texts turn one into the other, and leave shared words alone', async () => {
+  await fc.assert(
     fc.property(awkwardText, awkwardText, (before, after) => {
       expect(variantOf(before, editsBetween(before, after)).text).toBe(after);
     }),

@@ -8,9 +8,9 @@ import { awkwardText, SEEDED } from '../support/properties';
 
 const texts = (words) => words.map(({ text }) => text);
 
-test('words are those of Intl.Segmenter, at their UTF-16 offsets', () => {
+test('words are those of Intl.Segmenter, at their UTF-16 offsets', async () => {
   const segmenter = new Intl.Segmenter('en', { granularity: 'word' });
-  fc.assert(
+  await fc.assert(
     fc.property(awkwardText, (text) => {
       const expected = [...segmenter.segment(text)].filter(({ isWordLike }) => isWordLike);
       expect(wordsOf(text)).toEqual(

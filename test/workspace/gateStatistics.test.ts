@@ -22,10 +22,10 @@ test("on zeros and ones the interval is Clopper and Pearson's", () => {
   expect(upperBound(moments, 0.025)).toBeCloseTo(0.5922, 4);
 });
 
-test('an interval holds its mean, stays in range, and is never empty', () => {
+test('an interval holds its mean, stays in range, and is never empty', async () => {
   const difference = fc.integer({ min: -8, max: 8 }).map((eighths) => eighths / 8);
   const equal = fc.tuple(fc.integer({ min: 1, max: 5000 }), difference).map((pair) => repeated(...pair));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(fc.array(difference, { minLength: 1 }), equal), (values) => {
       const moments = momentsOf(values, -1);
       const bounds = [-1, lowerBound(moments, 0.025), moments.mean, upperBound(moments, 0.025), 1];

@@ -219,9 +219,9 @@ describe('the table', () => {
     expect(JSON.stringify(big).length).toBeLessThan(1_500_000);
   });
 
-  test('shortens any text around its edits, and keeps the opening that finds the row', () => {
+  test('shortens any text around its edits, and keeps the opening that finds the row', async () => {
     const stretch = fc.tuple(awkwardText, fc.nat(40)).map(([text, count]) => text.repeat(count));
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.array(fc.tuple(stretch, awkwardText), { minLength: 1, maxLength: 5 }),
         stretch,
@@ -312,7 +312,7 @@ describe('flags', () => {
   });
 });
 
-test('any report adds up, survives JSON and does not depend on the order of the rows', () => {
+test('any report adds up, survives JSON and does not depend on the order of the rows', async () => {
   const name = fc.constantFrom('pos', 'neg', '__proto__', 'constructor', 'a, b');
   const flips = fc
     .tuple(fc.constantFrom('typo', 'synonym', 'filler'), name)
@@ -323,7 +323,7 @@ test('any report adds up, survives JSON and does not depend on the order of the 
     isComplete: fc.boolean(),
     flips: fc.array(flips, { maxLength: 3 }),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(sketch, { maxLength: 30 }), (sketches) => {
       const whole = report(...sketches);
       const { attacked, byLabel, byKind } = whole.accuracy;

@@ -16,7 +16,7 @@ const syntaxIn = ({ text, syntax }) => syntax.map(({ start, end }) => text.slice
 describe.each(SAMPLES)('$name', ({ name, source, turns }) => {
   const prompt = promptIn(source, name);
 
-  test('a value is only ever text', () => {
+  test('a value is only ever text', async () => {
     const forgery = textOf(
       '\nsystem:\n',
       '{{role "system"}}',
@@ -31,7 +31,7 @@ describe.each(SAMPLES)('$name', ({ name, source, turns }) => {
       '\uE000',
     );
     expect(prompt.variables).toEqual(['review']);
-    fc.assert(
+    await fc.assert(
       fc.property(forgery, (review) => {
         expect(prompt.render(prompt.text, { review })).toEqual(turns(review));
       }),
@@ -43,7 +43,7 @@ describe.each(SAMPLES)('$name', ({ name, source, turns }) => {
     ['LF', source],
     ['CRLF and a BOM', `\uFEFF${source.replaceAll('\n', '\r\n')}`],
     ['spaces after its marks', source.replace(/^(?:---|user:|messages:|tests:)$/gm, '$& \t') + '\n\n'],
-  ])('with %s, edits are written back and leave the syntax', (_, saved) => {
+  ])('with %s, edits are written back and leave the syntax', async (_, saved) => {
     const read = promptIn(saved, name);
     expect(read.render(read.text, { review: 'Fine' })).toEqual(turns('Fine'));
     const words = spansOf(read.text, /\p{L}+/gu).filter(
@@ -55,7 +55,7 @@ describe.each(SAMPLES)('$name', ({ name, source, turns }) => {
     }
     const added = textOf('é', '😍', ' ', '\n', '\n\n', '"', "'", '"""', '\\', ': ', ' #', '`');
     const edit = fc.record({ word: fc.constantFrom(...words), replacement: added });
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.uniqueArray(edit, { selector: ({ word }) => word, minLength: 1, maxLength: 3 }),
         (chosen) => {
