@@ -1,4 +1,4 @@
-import type { Command } from '@commander-js/extra-typings';
+import { type Command, Option } from '@commander-js/extra-typings';
 import { shortageIn } from '../analyses/flags/againstReference';
 import { TEXT_FLAGS } from '../analyses/flags/flags';
 import { misfitOf } from '../attack/fit';
@@ -7,6 +7,7 @@ import { RECIPES, recipeNamed } from '../attack/recipes';
 import { badInput } from '../errors';
 import { answerNamed } from '../models/decision';
 import { dependenciesOf } from './corpora';
+import { textAttackReport } from './formats/textAttack';
 import { modelCommand } from './modelCommand';
 import { commaList, falseAlarmOption, referenceOption, vectorsOption, wholeNumberFrom } from './options';
 import { attackReport, reductionReport } from './reports';
@@ -35,6 +36,12 @@ export function addAttackCommand(program: Command, signal: AbortSignal): void {
     .option('--target <label>', 'count only flips to this label')
     .option('--variants <n>', "how many variants to look for (default: the recipe's)", wholeNumberFrom(1))
     .option('--without <kinds>', 'kinds of edit to leave out, with commas between', commaList)
+    .addOption(
+      new Option('--format <format>', 'whose summary and CSV columns to write').choices([
+        'flipword',
+        'textattack',
+      ]),
+    )
     .option('--no-judge', "leave out the validity of a published or own recipe's variants")
     .addOption(vectorsOption())
     .option(
@@ -76,8 +83,9 @@ export function addAttackCommand(program: Command, signal: AbortSignal): void {
           const chosen = recipeNamed(recipe, examiner.options.recipes);
           const misfit = misfitOf(chosen, examiner.model, target);
           if (misfit) throw badInput(misfit);
+          const report = chosen.composition?.aim.outcome === 'reduced' ? reductionReport : attackReport;
           return {
-            report: chosen.composition?.aim.outcome === 'reduced' ? reductionReport : attackReport,
+            report: options.format === 'textattack' ? textAttackReport(examiner, report) : report,
             dependsOn,
             concurrency: AT_ONCE.searching,
             examine: (example, scheduling) =>

@@ -8,7 +8,7 @@ import { sum } from '../../numbers';
 import { type Edit, turnedTo, variantOf } from '../../text/edits';
 import { compoundsOf } from '../../text/words';
 import type { Examiner } from '../../workspace/examiner';
-import { attackReport, type Report } from '../reports';
+import type { Report } from '../reports';
 import { summing } from '../summaries';
 
 const COLUMNS = [
@@ -23,14 +23,14 @@ const ASCII_BORDERS = {
   ...{ left: '|', middle: '|', right: '|' },
 };
 
-export function textAttackReport(examiner: Examiner): Report<AttackResult> {
+export function textAttackReport(examiner: Examiner, usual: Report<AttackResult>): Report<AttackResult> {
   const { labels, task } = examiner.model;
   const outputOf = (answer: string) => {
     if (task === 'single-label' && labels.includes(answer)) return labels.indexOf(answer);
     return task === 'regression' && Number.isFinite(Number(answer)) ? Number(answer) : answer;
   };
   return {
-    lines: attackReport.lines.bind(attackReport),
+    ...usual,
     newSummary: summing(countsOf, describeTotals),
     table: {
       columns: COLUMNS,
@@ -59,7 +59,8 @@ export function textAttackReport(examiner: Examiner): Report<AttackResult> {
 function endingOf(result: AttackResult) {
   const [flip] = result.variants;
   if (result.outcome === 'wrong') return { type: 'Skipped' };
-  return flip ? { type: 'Successful', changed: flip } : { type: 'Failed' };
+  if (!flip) return { type: 'Failed' };
+  return { type: result.outcome === 'flipped' ? 'Successful' : 'Maximized', changed: flip };
 }
 
 function countsOf(result: AttackResult, example: Example) {
