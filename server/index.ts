@@ -20,9 +20,24 @@ export {
   type WordSensitivity,
 } from './analyses/typoSensitivity';
 export { type Importance, wordImportance } from './analyses/wordImportance';
+export { keepsTo, part, type PartOptions, variantsOf } from './attack/alone';
 export { attack, type AttackOptions, type AttackResult, type AttackSettings } from './attack/attack';
+export type { ConstraintPart } from './attack/catalogue/constraints';
+export type { SearchPart } from './attack/catalogue/searches';
+export type { TransformationPart } from './attack/catalogue/transformations';
 export type { RecipeDefinition } from './attack/definition';
 export type { Flip } from './attack/driver';
+export type {
+  Aim,
+  Constraint,
+  Proposer,
+  Search,
+  SearchSpace,
+  Setting,
+  Transformation,
+  Trial,
+} from './attack/parts';
+export { PUBLISHED as publishedRecipes } from './attack/published';
 export type { Change } from './documents/cells';
 export type { ColumnChoice } from './documents/columns';
 export {

@@ -1,10 +1,13 @@
 // The goals that a recipe can have besides a flip.
 import { refusalIn } from '../models/model';
 import { predictionOf } from '../models/prediction';
-import { logOddsOf, sigmoid } from '../numbers';
+import { logOddsOf, sigmoid, sum } from '../numbers';
+import type { Edit } from '../text/edits';
 import { compoundsOf } from '../text/words';
 import type { Aim } from './parts';
 import { NO_PROGRESS, type Progress } from './progress';
+
+const wordsIn = (text: string) => compoundsOf(text).length;
 
 function changeIn({ met, change }: Progress): Progress['change'] {
   return { ...change, ...(!met && { isFlip: false }) };
@@ -51,10 +54,12 @@ export function fewestWords(least: number): Aim {
     // Any change of answer spoils a reduction, and not only those that count as flips.
     decide: (decision) => ({ ...decision, from: undefined, to: undefined }),
     goalOf(flipping, { text }) {
-      const before = compoundsOf(text).length;
+      const before = wordsIn(text);
+      const droppedBy = ({ start, end, replacement }: Edit) =>
+        wordsIn(text.slice(start, end)) - wordsIn(replacement);
       return (output, variant) => {
         const { score, margin, met } = flipping(output, variant);
-        const words = variant ? compoundsOf(variant.text).length : before;
+        const words = before - sum(variant?.edits.map(droppedBy) ?? []);
         if (refusalIn(output) || words < least) return NO_PROGRESS;
         return {
           // Nothing that keeps every word is a reduction.

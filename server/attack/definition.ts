@@ -114,7 +114,7 @@ export function composed(definition: RecipeDefinition): Recipe {
     composition: {
       ...{ aim, needs, misfit, budget },
       changesWording: transformations.some((each) => own.includes(each) || each.needs?.includes('helpers')),
-      key: own.length === 0 ? JSON.stringify(behaviour) : undefined,
+      data: own.length === 0 ? behaviour : undefined,
     },
     stages: [
       {

@@ -7,6 +7,7 @@ type Lack = (model: Model) => string | false | undefined;
 
 /** For each need that is the model's to meet, what is wrong if it does not. */
 const LACKS: Partial<Record<Need, Lack>> = {
+  gradients: ({ name, gradients }) => !gradients && `needs gradients, which ${name} does not give`,
   scores: ({ name, isLabelOnly }) => isLabelOnly && `needs scores, and ${name} gives only a label`,
   probabilities: ({ name, task, isLabelOnly }) =>
     (task !== 'single-label' || isLabelOnly) &&

@@ -173,8 +173,8 @@ export interface Composition {
   /** Whether the judge needs the helper models to read its edits. */
   changesWording: boolean;
   budget?: number;
-  /** All that its results depend on. A recipe with a user's own function has none, and its results are not stored. */
-  key?: string;
+  /** Its parts and limits, as data. A recipe with a user's own function has none, and its results are not stored. */
+  data?: object;
 }
 
 export interface Recipe {

@@ -11,6 +11,7 @@ import { addFetchCommand } from './fetchCommand';
 import { addFlagCommands } from './flagCommands';
 import { addFreezeCommand } from './freezeCommand';
 import { addLanguageCommands } from './languageCommands';
+import { addListCommand } from './listCommand';
 import { addLspCommand } from './lspCommand';
 import { modelCommand } from './modelCommand';
 import { readingCommand, wholeNumberFrom } from './options';
@@ -73,6 +74,7 @@ export function createProgram(signal: AbortSignal) {
   );
 
   addFreezeCommand(program, signal);
+  addListCommand(program);
   addTestCommand(program, signal);
   addBehaveCommand(program, signal);
   addCompareCommand(program, signal);

@@ -181,7 +181,7 @@ export class Examiner {
     const settings: unknown[] = [
       'attack',
       expected,
-      composition ? [composition.key, judge] : name,
+      composition ? [composition.data, judge] : name,
       target,
       seed,
       terms,
@@ -194,7 +194,7 @@ export class Examiner {
     return storedAsking(
       this.model,
       // Nothing tells when a user's own function has changed.
-      composition && composition.key === undefined ? { cache: false } : this.options,
+      composition && !composition.data ? { cache: false } : this.options,
       [subjectKey(example), settings],
       (a: string, b: string) => classifies(this.model) && this.labelWords().keepsApart(a, b),
       (keepsApart) =>

@@ -1,7 +1,7 @@
 import { z } from 'zod/mini';
 import type { Search, Traits } from '../parts';
 import { beam } from '../searches/beam';
-import { byDeleting, byImportance, bySaliency, byUnknown } from '../searches/byImportance';
+import { byDeleting, byGradient, byImportance, bySaliency, byUnknown } from '../searches/byImportance';
 import { byLabelsAlone } from '../searches/byLabelsAlone';
 import { everywhere } from '../searches/everywhere';
 import { differentialEvolution } from '../searches/evolution';
@@ -17,7 +17,7 @@ export interface SearchPart extends Traits {
 
 const search = entriesOf<SearchPart>();
 
-const RANKINGS = { delete: byDeleting, unknown: byUnknown, saliency: bySaliency };
+const RANKINGS = { delete: byDeleting, unknown: byUnknown, saliency: bySaliency, gradient: byGradient };
 
 const size = (population: number, rounds: number) => ({
   population: withDefault(whole(4, 1000), population, 'How many variants it keeps.'),
@@ -29,12 +29,15 @@ export const SEARCHES = {
     "ranks the words once, then keeps each word's best edit if it helps",
     {
       by: withDefault(
-        z.enum(['delete', 'unknown', 'saliency']),
+        z.enum(['delete', 'unknown', 'saliency', 'gradient']),
         'unknown',
-        'The score without a word, with [UNK] for it, or that times the gain of its best edit.',
+        'The score without a word, with [UNK] for it, that times the gain of its best edit, or its gradient.',
       ),
     },
-    ({ by }) => ({ search: byImportance(RANKINGS[by]), needs: ['scores'] }),
+    ({ by }) => ({
+      search: byImportance(RANKINGS[by]),
+      needs: by === 'gradient' ? ['gradients'] : ['scores'],
+    }),
   ),
   beam: search(
     'tries every edit of every word, and goes on from the best; with a width of 1 it is greedy',

@@ -1,26 +1,33 @@
 import { defined } from '../../errors';
 import { sigmoid } from '../../numbers';
 import type { Word } from '../../text/words';
+import { gradientImportance } from '../gradients';
 import type { AsyncSearching, Search, Searching, SearchSpace, Trial } from '../parts';
 import { bestOf } from './best';
 import { trialsByWord } from './steps';
 
 /** The words to edit, most important first. */
-export type Ranking = (space: SearchSpace, original: Trial) => Searching<Word[]> | AsyncSearching<Word[]>;
+export type Ranking = (
+  space: SearchSpace,
+  original: Trial,
+) => Searching<Word[]> | AsyncSearching<Word[]> | Promise<Word[]>;
 
 const UNKNOWN = '[UNK]';
 
 /** Ranks the words once, then keeps each word's best edit if it helps. */
 export function byImportance(rank: Ranking): Search {
   return async function* (space, original) {
+    const ranking = rank(space, original);
     let current = original;
-    for (const word of yield* rank(space, original))
+    for (const word of ranking instanceof Promise ? await ranking : yield* ranking)
       current = bestOf([current, ...(yield await space.variantsAt(word, current))]) ?? current;
   };
 }
 
 export const byDeleting: Ranking = (space) => byProbing(space, '');
 export const byUnknown: Ranking = (space) => byProbing(space, UNKNOWN);
+export const byGradient: Ranking = async ({ words, setting }) =>
+  heaviestFirst(words, await gradientImportance(words, setting));
 
 function* byProbing(space: SearchSpace, replacement: string): Searching<Word[]> {
   const probes = yield space.words.map((word) => space.probe([word], replacement));
