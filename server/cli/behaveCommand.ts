@@ -147,7 +147,7 @@ async function behave(given: string | undefined, options: BehaveOptions, signal:
       'Running the starter suite. Its tests that name a label are about sentiment. To edit it: flipword behave --init',
     );
   if (plan.isDemonstration) tellOfDemonstration(plan.source);
-  if (plan.source.kind === 'chat') tell(describeCalls(plan.source, plan.queries));
+  if (plan.source.kind === 'chat') tell(describeCalls(plan.source, plan.queries, { confirmsFlips: false }));
   process.exitCode = verdictOn(await printRun(plan, options, signal));
 }
 

@@ -14,8 +14,8 @@ import { csvOption, printingCommand, sampleOption, seedOption, withColumns } fro
 import type { PrintOptions } from './printer';
 import { openResultFiles } from './resultFiles';
 import { withModels } from './run';
+import { adviceOn } from './labelAdvice';
 import {
-  adviceOn,
   announceCalls,
   type ChoiceFlags,
   choicesOf,

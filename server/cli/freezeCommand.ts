@@ -26,8 +26,8 @@ import {
 } from './options';
 import { openOutput } from './output';
 import { withModels } from './run';
+import { adviceOn } from './labelAdvice';
 import {
-  adviceOn,
   announceCalls,
   type ChoiceFlags,
   choicesOf,

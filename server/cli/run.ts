@@ -19,11 +19,11 @@ import { sentencesOf } from '../text/passages';
 import { examinerOptionsOf, resolveModel } from '../workspace/config';
 import { Examiner } from '../workspace/examiner';
 import { CONFIG_NAME } from '../workspace/fileNames';
-import { describeMap, type LabelMap } from '../workspace/labelCheck';
 import { SAMPLE_ROWS } from '../workspace/labelSample';
 import { comparedFor, type CorpusOptions } from './corpora';
 import { type Input, type InputOptions, readInput } from './input';
 import { examined, type Job } from './job';
+import { adviceOn } from './labelAdvice';
 import { openInput } from './largeInput';
 import { chooseModel, type ModelFlags } from './modelChoice';
 import type { PrintOptions } from './printer';
@@ -133,8 +133,12 @@ export async function runOnModel<Result extends object>(
       model = await registry.open(source, input.dataSet.examples);
     }
     const examiner = await Examiner.open(model, input.dataSet.examples, { ...settings, language });
-    const { notice, isMismatch } = examiner.labels;
-    const advice = notice && `${notice} ${choicesFor(examiner.labels)}`;
+    const { isMismatch } = examiner.labels;
+    const notice = adviceOn(examiner.labels);
+    const advice =
+      notice && isMismatch
+        ? `${notice} Or do without them (--no-label-column), or choose another --model.`
+        : notice;
     if (advice && isMismatch && options.isStrict) throw badInput(advice);
     if (advice) tell(advice);
     const { tolerance, thresholds } = examiner.model.decision ?? {};
@@ -180,19 +184,6 @@ export async function withModels(
     stopAllProgress();
     registry.close();
   }
-}
-
-function choicesFor({ choices, isMismatch }: LabelMap): string {
-  const flag = (map: Record<string, string>) => `--label-map "${describeMap(map)}"`;
-  const { suggested, doubted } = choices ?? {};
-  const advice = [
-    suggested
-      ? `Its answers point to ${flag(suggested)}.`
-      : 'Map them with --label-map, or "labels" in flipword.json.',
-    doubted && `If they were right as they are, say so with ${flag(doubted)}.`,
-    isMismatch && 'Or do without them (--no-label-column), or choose another --model.',
-  ];
-  return advice.filter(Boolean).join(' ');
 }
 
 function describeDryRun(

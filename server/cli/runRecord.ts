@@ -4,7 +4,7 @@ import split from 'split2';
 import { z } from 'zod/mini';
 import type { Example } from '../documents/dataSet';
 import { badInput } from '../errors';
-import { hashOf, storageKey } from '../installation';
+import { hashOf } from '../installation';
 import { validated } from '../json';
 import { plural } from '../numbers';
 import { formatVersion } from '../workspace/projectFile';
@@ -61,10 +61,7 @@ export class RunRecord {
       command,
       options: Object.fromEntries(Object.entries(options).filter(([name]) => !FREE_OPTIONS.has(name))),
       dependsOn: Object.fromEntries(
-        Object.entries({ Flipword: storageKey(), ...dependsOn }).map(([name, value]) => [
-          name,
-          hashOf([value]),
-        ]),
+        Object.entries(dependsOn).map(([name, value]) => [name, hashOf([value])]),
       ),
     };
     const isInOutput = printsRows && out !== undefined && json === true;

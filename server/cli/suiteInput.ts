@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { type CommandUnknownOpts, Option } from '@commander-js/extra-typings';
 import { badInput, messageOf } from '../errors';
+import { describeCalls } from '../models/external/chat';
 import { addressText, locatePrompt } from '../models/prompts/address';
 import { filesOf, type ModelSource } from '../models/source';
 import { plural, sum } from '../numbers';
@@ -16,7 +17,6 @@ import {
 } from '../workspace/gate/freezing';
 import { pathInSuite, projectOf, suiteFileFor } from '../workspace/gate/places';
 import type { FrozenRow, Suite, SuiteChoices } from '../workspace/gate/suite';
-import { describeMap, type LabelMap } from '../workspace/labelCheck';
 import { type InputOptions, type Origin, originOf, readInput } from './input';
 import { chooseModel, type ModelFlags } from './modelChoice';
 import { wholeNumberFrom } from './options';
@@ -128,22 +128,8 @@ export async function whyOutdated(
 
 export function announceCalls(source: ModelSource, rows: readonly FrozenRow[]): void {
   if (source.kind !== 'chat' || rows.length === 0) return;
-  const calls = plural(sum(rows.map(({ variants }) => 1 + variants.length)), 'call');
-  const cap = (source.settings.maxQueries ?? Infinity).toLocaleString('en');
-  tell(
-    `This makes about ${calls} to ${new URL(source.url).host}. It stops at ${cap} in all ("maxQueries", or --max-queries).`,
-  );
-}
-
-export function adviceOn({ notice, choices }: LabelMap): string | undefined {
-  const { suggested, doubted } = choices ?? {};
-  const flag = (map: Record<string, string>) => `--label-map "${describeMap(map)}"`;
-  const remedy = suggested
-    ? `Its answers point to ${flag(suggested)}.`
-    : doubted
-      ? `If the labels are right and the model is poor, say so with ${flag(doubted)}.`
-      : 'If they only have other names, map them with --label-map.';
-  return notice && `${notice} ${remedy}`;
+  const calls = sum(rows.map(({ variants }) => 1 + variants.length));
+  tell(describeCalls(source, calls, { confirmsFlips: false }));
 }
 
 /** Runs `work` under a bar, which its argument moves on by a row. */

@@ -9,7 +9,8 @@ import { readSuite } from '../workspace/gate/suite';
 import type { JUnitTest } from './formats/junit';
 import { describeSuiteCoverage, failureLines, figureRecords, gateLines } from './gateReport';
 import type { Colours, Output } from './output';
-import { adviceOn, announceCalls, setUpOfSuite, whyOutdated, withProgress } from './suiteInput';
+import { adviceOn } from './labelAdvice';
+import { announceCalls, setUpOfSuite, whyOutdated, withProgress } from './suiteInput';
 import { printable, tell } from './terminal';
 import type { PartResult, TestOptions, TestPart } from './testPart';
 

@@ -8,6 +8,8 @@ import { downloadWithBar } from '../../server/cli/terminal';
 export default async function () {
   const cache = mkdtempSync(path.join(tmpdir(), 'flipword-test-'));
   process.env.FLIPWORD_CACHE = cache;
+  // The tests start hundreds of processes, and a third of a start is compiling.
+  process.env.NODE_COMPILE_CACHE = path.join(cache, 'compiled');
   // Word vectors take long to derive, and are stored under all that they depend on, so runs share them.
   const vectors = path.resolve(import.meta.dirname, '../../.tools/test-vectors');
   mkdirSync(vectors, { recursive: true });

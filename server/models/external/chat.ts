@@ -113,9 +113,11 @@ export function openChat(
 export function describeCalls(
   { url, settings: { maxQueries = Infinity } }: ChatSource,
   calls: number,
+  { confirmsFlips = true } = {},
 ): string {
+  const more = confirmsFlips ? ', and up to 12 more for each flip that it confirms' : '';
   const cap = `It stops at ${maxQueries.toLocaleString('en')} in all ("maxQueries", or --max-queries).`;
-  return `This makes about ${plural(calls, 'call')} to ${new URL(url).host}, and up to 12 more for each flip that it confirms. ${cap}`;
+  return `This makes about ${plural(calls, 'call')} to ${new URL(url).host}${more}. ${cap}`;
 }
 
 function replyIn(response: unknown, model: string): Reply {

@@ -9,6 +9,9 @@ import type { Transport } from './transport';
 export const REMEMBERED_MS = 10 * 60_000;
 const ANSWER_BYTES = 500;
 
+/** The user's cap on queries would be passed. */
+export class CapReached extends FlipwordError {}
+
 /** How many texts a model has been sent. */
 export interface Meter {
   sent: number;
@@ -26,7 +29,7 @@ export function meteredQueue<Input, Output extends object>(
     async (inputs) => {
       if (meter.sent + inputs.length > maxQueries) {
         const message = `${name} has been sent ${meter.sent} texts, and more would pass its cap of ${maxQueries}. Raise "maxQueries" or --max-queries, or work on fewer rows.`;
-        throw new FlipwordError('environment', message);
+        throw new CapReached('environment', message);
       }
       meter.sent += inputs.length;
       return send(inputs);

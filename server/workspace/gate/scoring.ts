@@ -1,6 +1,7 @@
 // Puts a suite's rows to a model: at full precision, with nothing stored or remembered.
 import pMap from 'p-map';
 import { FlipwordError, messageOf } from '../../errors';
+import { CapReached } from '../../models/external/metering';
 import { findLabelOrIndex } from '../../models/labelNames';
 import { type Model, Priority } from '../../models/model';
 import type { ModelRegistry } from '../../models/registry';
@@ -75,7 +76,7 @@ export function scoreRows(
     const ask = (variant?: FrozenVariant) =>
       examiner
         .predict(exampleOf(row, variant), { priority: Priority.background + index, signal, isFresh: true })
-        .catch((error: unknown) => ({ error: messageOf(error), isBudgetSpent: isBudgetSpent(error) }));
+        .catch((error: unknown) => ({ error: messageOf(error), isBudgetSpent: error instanceof CapReached }));
     const isKnown = examiner.expected(exampleOf(row)) !== undefined;
     const answers = isKnown ? await Promise.all([undefined, ...row.variants].map(ask)) : [];
     signal?.throwIfAborted();
@@ -86,10 +87,6 @@ export function scoreRows(
     return { row, id: idOf(row), answers, missed };
   };
   return pMap(rows, score, { concurrency: ROWS_AT_ONCE });
-}
-
-function isBudgetSpent(error: unknown): boolean {
-  return error instanceof FlipwordError && error.message.includes('--max-queries');
 }
 
 function whyMissed(answers: Answer[]): string | undefined {
