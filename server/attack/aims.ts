@@ -13,7 +13,7 @@ function changeIn({ met, change }: Progress): Progress['change'] {
   return { ...change, ...(!met && { isFlip: false }) };
 }
 
-export const flip: Aim = { takesTarget: true };
+export const flip: Aim = { takesTarget: true, goalOf: (flipping) => flipping };
 
 /** The probability of the model's answer falls below `bar`, whether or not the answer changes. */
 export function probabilityBelow(bar: number): Aim {

@@ -75,7 +75,7 @@ export const PUBLISHED = {
     search: { part: 'importance', by: 'delete' },
   },
   'bert-attack': {
-    summary: 'the same, from a language model that sees the word',
+    summary: 'the words of a language model that sees the original one',
     citation: 'Li, Ma, Guo, Xue and Qiu (2020), arXiv:2004.09984',
     transformations: [{ part: 'masked-swap', count: 8, isMasked: false }],
     constraints: [
@@ -117,7 +117,7 @@ export const PUBLISHED = {
     search: { part: 'genetic', rounds: 20 },
   },
   'faster-alzantot': {
-    summary: 'the same, with each word read in the original text',
+    summary: 'fluent neighbouring words, by a longer genetic search',
     citation: 'Jia, Raghunathan, Göksel and Liang (2019), arXiv:1909.00986',
     transformations: [{ part: 'neighbour', count: 8 }],
     constraints: [

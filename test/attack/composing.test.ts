@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { attack, Examiner, keepsTo, looseExample, part, predict, variantsOf } from '../../server';
 import { parseConfig } from '../../server/workspace/config';
-import { openEditor } from '../lsp/editor';
+import { eventually, openEditor } from '../lsp/editor';
 import { brittleModel } from '../support/brittle';
 import { cli } from '../support/cli';
 import { folderWith, tinyModel } from '../support/files';
@@ -157,9 +157,12 @@ test('a stored result goes by the definition, and none is kept of your own funct
     expect(await kindOf(kind)).toBe(kind);
     expect(await kindOf(marking(kind))).toBe(kind);
   }
-  const asked = model.asked.length;
-  await kindOf('deletion');
-  expect(model.asked).toHaveLength(asked);
+  // A result is written in the background.
+  await eventually(async () => {
+    const asked = model.asked.length;
+    await kindOf('deletion');
+    expect(model.asked).toHaveLength(asked);
+  });
 });
 
 const RECIPES = {
@@ -198,7 +201,7 @@ test("a project's recipes are listed and run, and an unfit one leaves --out alon
 });
 
 test('the panel offers the recipes that suit the model', async () => {
-  const editor = await openEditor(PROJECT);
+  const editor = await openEditor(PROJECT, { text: PROJECT['a.csv'] });
   await editor.attack(1);
   await editor.connection.sendRequest('flipword/attack', { recipe: 'mine' });
   const { recipes, variants } = editor.panel.at(-1);

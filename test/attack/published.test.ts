@@ -89,7 +89,7 @@ describe.each(Object.entries(LIMITS))(
     });
 
     test('what it finds follows from its edits, replays, and has a validity', async () => {
-      const text = traits.needs === 'gradients' ? 'A good, funny and beautiful film.' : TEXT;
+      const text = traits.needs === 'gradients' ? 'The movie is big and quick.' : TEXT;
       const model =
         traits.needs === 'gradients'
           ? await onTheEdge(text)

@@ -79,10 +79,10 @@ export const TRANSFORMATIONS = {
     { ...fills, isMasked: withDefault(z.boolean(), true, 'Whether the word is hidden from that model.') },
     (values) => swapping(maskedSwaps(values)),
   ),
-  'masked-insertion': transformation('what it would put before the word', fills, (values) =>
+  'masked-insertion': transformation('what such a model would put before the word', fills, (values) =>
     resizing(maskedInsertions(values)),
   ),
-  'masked-merge': transformation('what it would write for the word and the next', fills, (values) =>
+  'masked-merge': transformation('what such a model would write for the word and the next', fills, (values) =>
     resizing(maskedMerges(values)),
   ),
   'gradient-swap': transformation(
