@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../server/errors';
+import { ExplainRequest, ExplanationNotification } from '../server/lsp/explainProtocol';
 import type { PanelAction, PanelChoices, PanelView } from '../server/lsp/panelState';
 import {
   type AttackParams,
@@ -38,6 +39,10 @@ export class Panel implements vscode.WebviewViewProvider {
   private followTimer?: NodeJS.Timeout;
   private typedAt = 0;
   private scoring?: vscode.CancellationTokenSource;
+  private isExplanationOpen = false;
+  /** The request whose explanation is shown. */
+  private explaining?: { id: number; source: vscode.CancellationTokenSource };
+  private explanations = 0;
 
   constructor(
     context: vscode.ExtensionContext,
@@ -51,9 +56,15 @@ export class Panel implements vscode.WebviewViewProvider {
       vscode.window.registerWebviewViewProvider(VIEW_ID, this),
       client.languageClient.onNotification(PanelNotification, (attack) => {
         // A new attack's first state has no verdict, and may be of another text or model.
+        if (!attack.verdict) this.dropExplanation();
         this.arrive({ attack, prompt: undefined, ...(!attack.verdict && { scratch: undefined }) });
+        this.keepExplained();
+      }),
+      client.languageClient.onNotification(ExplanationNotification, ({ id, state }) => {
+        if (id === this.explaining?.id) this.update({ explanation: state });
       }),
       client.languageClient.onNotification(PromptNotification, (prompt) => {
+        this.dropExplanation();
         this.arrive({ prompt, attack: undefined });
       }),
       vscode.window.onDidChangeTextEditorSelection(follow),
@@ -74,7 +85,10 @@ export class Panel implements vscode.WebviewViewProvider {
     this.view = view;
     this.page.attachTo(view);
     view.onDidDispose(() => (this.view = undefined));
-    view.onDidChangeVisibility(this.follow.bind(this));
+    view.onDidChangeVisibility(() => {
+      this.follow();
+      this.keepExplained();
+    });
     this.follow();
   }
 
@@ -156,6 +170,13 @@ export class Panel implements vscode.WebviewViewProvider {
         return vscode.commands.executeCommand(Commands.attack);
       case 'stop':
         return this.stop();
+      case 'showExplanation':
+        this.isExplanationOpen = action.isOpen;
+        this.keepExplained();
+        return undefined;
+      case 'explain':
+        this.explain(true);
+        return undefined;
       case 'again':
         return this.send();
       case 'download':
@@ -201,6 +222,33 @@ export class Panel implements vscode.WebviewViewProvider {
       this.choices.set(uri, earlier);
       throw error;
     });
+  }
+
+  /** An explanation is worked out only while it is in sight. */
+  private keepExplained(): void {
+    if (this.isExplanationOpen && this.view?.visible) {
+      if (!this.explaining && this.shown.attack?.verdict) this.explain(false);
+    } else if (this.explaining && this.shown.explanation?.status !== 'done') this.dropExplanation();
+  }
+
+  private explain(isAskedFor: boolean): void {
+    this.dropExplanation();
+    const { id, source } = (this.explaining = {
+      id: ++this.explanations,
+      source: new vscode.CancellationTokenSource(),
+    });
+    this.client.languageClient
+      .sendRequest(ExplainRequest, { id, isAskedFor }, source.token)
+      .catch((error: unknown) => {
+        if (id === this.explaining?.id)
+          this.update({ explanation: { status: 'stopped', parts: [], error: messageOf(error) } });
+      });
+  }
+
+  private dropExplanation(): void {
+    this.explaining?.source.cancel();
+    this.explaining = undefined;
+    if (this.shown.explanation) this.update({ explanation: undefined });
   }
 
   private async score(text: string): Promise<void> {

@@ -50,8 +50,8 @@ export class ReportPage {
       return;
     }
     this.figures.update();
-    for (const refresher of this.parts.values()) {
-      if (this.choices.tab === 'data') refresher.update();
+    for (const [part, refresher] of this.parts) {
+      if (this.choices.tab === (part === 'rules' ? 'model' : 'data')) refresher.update();
       else refresher.stop();
     }
   }

@@ -5,6 +5,7 @@ export type { BehaviourTest } from './analyses/behaviour/test';
 export { Corpus, type Rows } from './analyses/corpus/corpus';
 export type { Neighbour } from './analyses/corpus/neighbours';
 export { describeDrift, type Drift, driftBetween } from './analyses/drift';
+export { explain, type ExplainOptions, type Explanation } from './analyses/explain/explain';
 export type { Flag } from './analyses/flags/flag';
 export { Flagger, type FlaggerOptions, type FlagOptions } from './analyses/flags/flagger';
 export type { FlagName, Flags, RowFlag } from './analyses/flags/flags';
@@ -12,6 +13,7 @@ export { guard, type GuardOptions } from './analyses/flags/guard';
 export { type Giveaway, giveawaysIn } from './analyses/giveaways';
 export { hardNegatives, hardNegativesOfLabel, type NegativeOptions } from './analyses/hardNegatives';
 export { type PromptStudy, type StudyOptions, studyPrompt } from './analyses/prompts/study';
+export type { Rule, Rules } from './analyses/rules/rules';
 export { type Slice, slicesOf } from './analyses/slices';
 export {
   type SensitivitySettings,
@@ -82,6 +84,7 @@ export { type CaseResult, type CaseRunOptions, runCases } from './workspace/case
 export { type Case, clearKnownFailures, readCases } from './workspace/cases';
 export type { SavedCase } from './workspace/caseSchema';
 export { type ExaminedAttack, Examiner, type ExaminerOptions, type Verdict } from './workspace/examiner';
+export { findRules } from './workspace/fileRules';
 export type { LabelMap } from './workspace/labelCheck';
 export { type Baseline, readBaseline } from './workspace/gate/baseline';
 export type { Figure } from './workspace/gate/figures';

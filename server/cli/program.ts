@@ -7,6 +7,7 @@ import { addBehaveCommand } from './behaveCommand';
 import { addCheckCommand } from './checkCommand';
 import { addCompareCommand } from './compareCommand';
 import { addDoctorCommand } from './doctorCommand';
+import { addExplainCommand } from './explainCommand';
 import { addFetchCommand } from './fetchCommand';
 import { addFlagCommands } from './flagCommands';
 import { addFreezeCommand } from './freezeCommand';
@@ -19,6 +20,7 @@ import { addPromptCommand } from './promptCommand';
 import { addReportCommand } from './reportCommand';
 import { predictReport, typosReport } from './reports';
 import { printRows } from './rows';
+import { addRulesCommand } from './rulesCommand';
 import { AT_ONCE, runOnModel } from './run';
 import { addTestCommand } from './testCommand';
 import { addThreadsOption } from './threads';
@@ -38,6 +40,8 @@ export function createProgram(signal: AbortSignal) {
   addPromptCommand(program, signal);
   addCheckCommand(program, signal);
   addReportCommand(program, signal);
+  addExplainCommand(program, signal);
+  addRulesCommand(program, signal);
   addFlagCommands(program, signal);
   addAuditCommands(program, signal);
 

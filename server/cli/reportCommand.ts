@@ -1,15 +1,18 @@
 import type { Command } from '@commander-js/extra-typings';
+import { TRIALS_A_ROW } from '../analyses/rules/rules';
 import { Flagger } from '../analyses/flags/flagger';
 import { FLAGS, type Flags } from '../analyses/flags/flags';
 import type { Compared } from '../analyses/flags/comparisons';
 import { defined } from '../errors';
 import { Priority } from '../models/model';
 import { percent, plural } from '../numbers';
+import { searchedRows } from '../workspace/fileRules';
 import { findingsOf, flagFindingsOf, rareFlipsOf } from '../workspace/findings';
 import { type Report, reportOf, type ReportRow } from '../workspace/report';
 import type { Audited } from '../workspace/reportAudit';
 import { NEEDS_REFERENCE } from '../workspace/reportFlags';
 import { htmlOf } from '../workspace/reportHtml';
+import { reportedRules } from '../workspace/reportRules';
 import { checkRow, Step } from '../workspace/rowCheck';
 import { withCheckOptions } from './checkOptions';
 import { dependenciesOf } from './corpora';
@@ -25,7 +28,8 @@ const LEFT_OUT = 'Left out by --no-flags.';
 export function addReportCommand(program: Command, signal: AbortSignal): void {
   const command = printingCommand(program, 'report', "write the editor's report as one HTML file")
     .argument('<file>', FILE_HELP)
-    .option('--cases <file>', 'if FILE is a prompt, the data file with its cases');
+    .option('--cases <file>', 'if FILE is a prompt, the data file with its cases')
+    .option('--no-rules', 'leave out what "flipword rules" finds');
   withCheckOptions(longRunOptions(withColumns(command)))
     .addHelpText('after', `\nWithout --out, it writes ${DEFAULT_NAME}. --json prints its figures instead.`)
     .action(async (file, options) => {
@@ -35,15 +39,20 @@ export function addReportCommand(program: Command, signal: AbortSignal): void {
       await runOnModel(file, settings, signal, async (examiner, { input, registry, source, compared }) => {
         const corpora = await compared();
         const { model } = examiner;
+        const language = options.rewordings ? examiner.options.language : undefined;
         const flagger = options.flags && new Flagger(registry, { ...examiner.options, ...corpora, model });
         return {
           concurrency: AT_ONCE.searching,
           dependsOn: flagger ? dependenciesOf(corpora) : {},
+          closing: {
+            queries: options.rules ? TRIALS_A_ROW * countOf(input, options) : 0,
+            overview: () => Promise.resolve({ records: [], lines: () => [] }),
+          },
           async examine(example, scheduling, part): Promise<ReportRow> {
             const { row, text, label, span } = example;
             const check = await checkRow(examiner, example, Step.rareFlips, {
               ...{ typoRate: options.typoRate, seed: options.seed, ...scheduling },
-              language: options.rewordings ? examiner.options.language : undefined,
+              language,
             });
             const flags = flagger ? await flagger.flag(example, scheduling) : {};
             const findings = [
@@ -63,14 +72,31 @@ export function addReportCommand(program: Command, signal: AbortSignal): void {
             const total = countOf(input, { limit: options.limit });
             const report = reportOf(flagger ? results.map(asFullyFlagged) : results, total);
             const { rows, accuracy, causes, flags } = report;
+            const byRow = new Map(examples.map((example) => [example.row, example]));
+            const ruleBasis = options.rules && {
+              model,
+              rows: searchedRows(
+                results.map(({ row, line, check }) => ({
+                  check,
+                  example: { ...defined(byRow.get(row)), line },
+                })),
+              ),
+              options: { ...examiner.options, language, priority: Priority.background, signal },
+            };
             const records = [{ file: input.file, rows, accuracy, causes, flags }];
             headline = headlineOf(report);
-            if (options.json) return { records, lines: () => [] };
+            if (options.json) {
+              const rules = ruleBasis ? (await reportedRules(ruleBasis)).rules : undefined;
+              return { records: records.map((record) => ({ ...record, rules })), lines: () => [] };
+            }
 
             const skipped = flagger
               ? { leak: corpora.reference ? undefined : NEEDS_REFERENCE }
               : Object.fromEntries(FLAGS.map((name) => [name, LEFT_OUT]));
-            const audited = auditedOf(input, corpora, results, options.flags, signal);
+            const audited = {
+              ...auditedOf(input, corpora, results, options.flags, signal),
+              rules: () => ruleBasis || { note: 'Left out by --no-rules.' },
+            };
             const html = await htmlOf(
               {
                 ...{ file: audited.corpus.rows.name, model: source.name, isScanning: false, report },
@@ -112,7 +138,7 @@ function auditedOf(
   results: ReportRow[],
   usesHelperModels: boolean,
   signal: AbortSignal,
-): Audited {
+): Omit<Audited, 'rules'> {
   const corpus = defined(own);
   const byRow = new Map(results.map((result) => [result.row, result]));
   return {

@@ -5,6 +5,7 @@ import type { Audited, Waiting } from '../workspace/reportAudit';
 import type { AuditChoices } from '../workspace/reportContents';
 import { Step } from '../workspace/rowCheck';
 import type { Checker } from './checker';
+import { rulesBasisOf } from './reportRules';
 import { numberOf, type Snapshot } from './snapshot';
 
 /** A few rows without an answer, such as those just typed, hold nothing up. */
@@ -34,6 +35,7 @@ export function auditedOf(
       return { row: numberOf(row), line: file.lineOf(row) + 1, text: row.example.text };
     },
     other: () => (choices.comparedWith ? corpora.other(choices.comparedWith) : corpora.reference()),
+    rules: () => rulesBasisOf(checker, signal),
     until(need) {
       if (!registry.isSentenceModelOnDisk())
         return { note: 'This needs the sentence model, which is not downloaded.', remedy: 'download' };

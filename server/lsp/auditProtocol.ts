@@ -2,7 +2,7 @@
 import { RequestType, RequestType0 } from 'vscode-languageserver-protocol';
 import type { AuditChoices, AuditPart, PartState } from '../workspace/reportContents';
 
-export const AUDIT_PARTS: AuditPart[] = ['map', 'negatives', 'slices', 'giveaways', 'drift'];
+export const AUDIT_PARTS: AuditPart[] = ['rules', 'map', 'negatives', 'slices', 'giveaways', 'drift'];
 
 export interface AuditParams extends AuditChoices {
   uri: string;

@@ -16,8 +16,10 @@ import { Examiner } from '../workspace/examiner';
 import { withTopScores } from '../workspace/rowCheck';
 import { subjectKey } from '../models/storedResults';
 import { Corpora } from './corpora';
+import { ExplainRequest, ExplanationNotification } from './explainProtocol';
 import { originOf } from './fixes';
 import { attackForPanel, CALLS_OF_AN_ATTACK } from './panelAttack';
+import { explainForPanel } from './panelExplanation';
 import { agreesTo, studyForPanel } from './panelPrompt';
 import { promptOriginOf } from './promptViews';
 import {
@@ -196,6 +198,22 @@ export function handlePanel(services: Services): void {
     current?.attack.abort();
     if (current && isEdit) current.key = undefined;
   });
+  connection.onRequest(
+    ExplainRequest,
+    answering(async ({ id, isAskedFor }, token) => {
+      const [source] = current?.sources ?? [];
+      if (!current || !source) throw badInput('Attack an example first.');
+      const { uri, example } = current.origin;
+      const explaining = explainForPanel(services, {
+        ...{ source, example, isAskedFor, signal: signalOf(token) },
+        open: () => examinerOf(uri, source, true),
+        show: (state) => void connection.sendNotification(ExplanationNotification, { id, state }),
+      });
+      background.giveWayTo(explaining);
+      await explaining;
+      return null;
+    }),
+  );
   connection.onRequest(
     ScoreRequest,
     answering(async ({ text }, token) => {

@@ -1,4 +1,5 @@
 import type { Neighbour } from '../analyses/corpus/neighbours';
+import type { Explanation, ExplanationName } from '../analyses/explain/explain';
 import type { FlagName, RowFlag } from '../analyses/flags/flags';
 import type { PromptStudy } from '../analyses/prompts/study';
 import type { TypoSensitivity } from '../analyses/typoSensitivity';
@@ -86,10 +87,24 @@ export interface PromptState extends Pick<PanelState, 'status' | 'place' | 'orig
   needsWordingModels: boolean;
 }
 
+/** What the answer that the panel shows rests on. */
+export interface ExplanationState {
+  /** `unasked`: it would send a command or an endpoint about `calls` texts. */
+  status: 'unasked' | PanelState['status'];
+  calls?: number;
+  /** Those that are being worked out. */
+  parts: ExplanationName[];
+  explanation?: Explanation;
+  /** Of the file with the training rows, if an editor can show it. */
+  trainingUri?: string;
+  error?: string;
+}
+
 /** What the extension sends the page: an attack or a prompt. */
 export interface PanelView {
   attack?: PanelState;
   prompt?: PromptState;
+  explanation?: ExplanationState;
   isPinned: boolean;
   /** Why the cursor's row is not the one shown. */
   obstacle?: Obstacle;
@@ -101,7 +116,8 @@ export type HelperDownload = 'downloadFlagModels' | 'downloadWordingModels';
 
 /** What the panel asks of the extension. */
 export type PanelAction =
-  | { type: 'stop' | 'again' | 'chooseModel' | 'compare' | 'openSample' | 'attackAtCursor' }
+  | { type: 'stop' | 'again' | 'chooseModel' | 'compare' | 'openSample' | 'attackAtCursor' | 'explain' }
+  | { type: 'showExplanation'; isOpen: boolean }
   | { type: 'download'; download: HelperDownload }
   | { type: 'reveal'; uri: string; line: number }
   | { type: 'choose'; choices: PanelChoices }

@@ -15,6 +15,7 @@ import { turnOf } from './checkRows';
 import { adviceOn } from './diagnostics';
 import { flagsOnDisk } from './flagRows';
 import { ReportRequest, RowRangeRequest, ScanRequest } from './protocol';
+import { handleRules } from './reportRules';
 import type { ReportState } from './reportState';
 import { CALLS_OF_AN_ATTACK } from './panelAttack';
 import { agreesTo } from './panelPrompt';
@@ -31,6 +32,7 @@ export function handleReport(services: Services): void {
     return checker;
   };
   handleAudit(services, checkerOf);
+  handleRules(services, checkerOf);
 
   connection.onRequest(
     ScanRequest,

@@ -1,3 +1,4 @@
+import type { Pattern } from '../analyses/rules/patterns';
 import type { Audit, AuditChoices, AuditPart, ReportState } from '../workspace/reportContents';
 
 export type { ReportState };
@@ -32,5 +33,7 @@ export type ReportAction =
   | { type: 'compare' }
   | { type: 'stopComparing' }
   | { type: 'retry'; part: AuditPart }
+  | { type: 'findRules' }
+  | { type: 'saveRule'; pattern: Pattern }
   | { type: 'download' }
   | { type: 'export' };

@@ -1,3 +1,4 @@
+import { explain, type ExplainOptions, type Explanation } from '../analyses/explain/explain';
 import { guard, type GuardOptions } from '../analyses/flags/guard';
 import { type PromptStudy, type StudyOptions, studyPrompt } from '../analyses/prompts/study';
 import { type SensitivitySettings, type TypoSensitivity, typoSensitivity } from '../analyses/typoSensitivity';
@@ -138,6 +139,14 @@ export class Examiner {
     return this.reuse(example, ['importance', options.rival], () =>
       wordImportance(this.model, example, options),
     );
+  }
+
+  explain(example: Example, options: ExplainOptions = {}): Promise<Explanation> {
+    return explain(this.model, example, {
+      ...options,
+      protectedWords: this.termsWith(options).protectedWords,
+      reuse: (key, compute) => this.reuse(example, ['explain', key], compute),
+    });
   }
 
   /** Varies the model's prompt. */

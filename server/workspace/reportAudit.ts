@@ -11,6 +11,7 @@ import { excerptOf, openingOf, shortName } from '../text/excerpts';
 import type { AuditChoices, AuditContents, AuditPart, PartState, RowLink } from './reportContents';
 import { compareLabels, rangesOf } from './reportGroups';
 import { type ReportRow, shownFlagsOf } from './reportRow';
+import { reportedRules, type RuleBasis } from './reportRules';
 
 const MOST = { negatives: 6, slices: 20, giveaways: 30, driftLabels: 20 };
 
@@ -26,6 +27,8 @@ export interface Audited {
   rowAt: (place: number) => Pick<ReportRow, 'row' | 'line' | 'text'>;
   /** The rows to look for drift from. */
   other: () => Promise<Corpus | undefined>;
+  /** What rules are found from, or why they are not looked for. */
+  rules: () => Waiting | RuleBasis;
   /** Why a part cannot yet have the sentence model, with the rows' answers or their index, if it cannot. */
   until: (need: 'downloaded' | 'answered' | 'indexed') => Waiting | undefined;
 }
@@ -38,6 +41,15 @@ const maps = new WeakMap<Corpus, RowMap>();
 export const PLANS: {
   [Part in AuditPart]: (context: Audited) => Plan<AuditContents[Part]> | Promise<Plan<AuditContents[Part]>>;
 } = {
+  rules(context) {
+    const basis = context.rules();
+    if ('note' in basis) return basis;
+    const { model, rows, options } = basis;
+    const flips = rows.map(({ subject, flips }) => [subject.row, flips.map(({ edits }) => edits)]);
+    const inputs = [model.cacheKey, flips, options.protectedWords, options.notSame, !options.language];
+    return { inputs, work: () => reportedRules(basis) };
+  },
+
   map(context) {
     const waiting = context.until('indexed');
     if (waiting) return waiting;

@@ -3,7 +3,9 @@ import type { Drift } from '../analyses/drift';
 import type { FlagName } from '../analyses/flags/flags';
 import type { Giveaway } from '../analyses/giveaways';
 import type { Position } from '../analyses/map';
+import type { Rule } from '../analyses/rules/rules';
 import type { Slice } from '../analyses/slices';
+import type { Replacement } from '../text/edits';
 import type { Report } from './report';
 
 /** What is known of one file at once. */
@@ -33,7 +35,17 @@ export interface MapPoint extends Position, RowLink {
   flags?: FlagName[];
 }
 
+/** `text` is shortened, and is what `edits` are of. `before` and `after` are the model's answers. */
+export interface RuleExample extends RowLink {
+  text: string;
+  edits: Replacement[];
+  before: string;
+  after: string;
+  isSource: boolean;
+}
+
 export interface AuditContents {
+  rules: { rules: (Omit<Rule, 'cases'> & { examples: RuleExample[] })[]; summary: string };
   /** `texts` is how many points there would be if all fitted. With `areRanges`, the labels stand for numbers. */
   map: { points: MapPoint[]; labels: string[]; areRanges: boolean; hasNegatives: boolean; texts: number };
   negatives: (RowLink & { label: string; similarity: number; nearestTo: string })[];
@@ -52,7 +64,7 @@ export interface PartState<Content> {
   /** Why there is nothing to show. */
   note?: string;
   /** What the user can do about `note`. */
-  remedy?: 'scan' | 'download';
+  remedy?: 'scan' | 'download' | 'findRules';
   error?: string;
 }
 

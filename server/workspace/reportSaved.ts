@@ -39,6 +39,7 @@ export async function savedReportOf(state: ReportState, audited: Audited, gaps: 
     // An error's own message may hold a path.
     flagging: { ...flagging, error: flagging.error && 'The rows could not be flagged.' },
     audit: {
+      rules: await settled(PLANS.rules(audited)),
       map,
       slices: await settled(PLANS.slices(audited)),
       giveaways: await settled(PLANS.giveaways(audited)),
@@ -55,7 +56,8 @@ async function settled<Content>(
   planned: Plan<Content> | Promise<Plan<Content>>,
 ): Promise<PartState<Content>> {
   const plan = await planned;
-  if ('note' in plan) return { stamp: '', note: plan.note };
+  if ('note' in plan)
+    return { stamp: '', note: plan.remedy === 'findRules' ? 'Rules were not looked for.' : plan.note };
   try {
     return { stamp: '', content: await plan.work() };
   } catch (error) {

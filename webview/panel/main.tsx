@@ -1,6 +1,7 @@
 import '../base.css';
 import './panel.css';
 import './prompt.css';
+import './explanation.css';
 import { render } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { PanelAction, PanelView } from '../../server/lsp/panelState';
@@ -9,6 +10,7 @@ import { Button, LinkButton } from '../controls';
 import { useHost } from '../host';
 import { Note } from '../text';
 import { Controls } from './controls';
+import { ExplanationSection } from './explanation';
 import { FlagsView } from './flags';
 import { Heading } from './heading';
 import { HeatMap } from './heatMap';
@@ -29,7 +31,7 @@ function Panel() {
   const [view, act] = useHost<PanelView, PanelAction>();
   const main = useRef<HTMLElement>(null);
   if (!view) return null;
-  const { attack, prompt, isPinned, obstacle, scratch } = view;
+  const { attack, prompt, isPinned, obstacle, scratch, explanation } = view;
   if (prompt) return <PromptView {...{ prompt, act }} />;
   if (!attack) {
     return (
@@ -75,6 +77,7 @@ function Panel() {
           pending
         )}
       </Section>
+      <ExplanationSection {...part} state={explanation} />
       <Section title="Flags">{flags ? <FlagsView {...part} found={flags} /> : pending}</Section>
       <Section title="Scratch">
         <Scratch {...part} scored={scratch} />

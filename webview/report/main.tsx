@@ -1,6 +1,7 @@
 import '../base.css';
 import './report.css';
 import './audit.css';
+import './rules.css';
 import './saved.css';
 import { render } from 'preact';
 import type { ReportAction, ReportPageState } from '../../server/lsp/reportState';

@@ -5,6 +5,8 @@ import { Button, LinkButton } from '../controls';
 import { Note } from '../text';
 import { useIsSaved } from './saved';
 
+const REMEDIES = { scan: 'Check Whole File', download: 'Download…', findRules: 'Find Rules' };
+
 export interface Acting {
   act: (action: ReportAction) => void;
 }
@@ -34,13 +36,9 @@ export function Part<Content>({ part, state, act, children }: PartProps<Content>
   );
 }
 
-export function Remedy({ remedy, act }: Acting & { remedy: 'scan' | 'download' }) {
+export function Remedy({ remedy, act }: Acting & { remedy: keyof typeof REMEDIES }) {
   if (useIsSaved()) return null;
-  return (
-    <Button onClick={() => act({ type: remedy })}>
-      {remedy === 'scan' ? 'Check Whole File' : 'Download…'}
-    </Button>
-  );
+  return <Button onClick={() => act({ type: remedy })}>{REMEDIES[remedy]}</Button>;
 }
 
 export function revealing({ row, opening }: Pick<RowLink, 'row' | 'opening'>): ReportAction {

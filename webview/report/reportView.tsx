@@ -10,6 +10,7 @@ import { MapSection } from './map';
 import { type Acting, revealing } from './part';
 import { Drift, Giveaways, Slices } from './patterns';
 import { Rows } from './rows';
+import { Rules } from './rules';
 import { useIsSaved } from './saved';
 
 const TABS: [ReportTab, string][] = [
@@ -48,6 +49,7 @@ export function ReportView({ state, act }: Acting & { state: ReportPageState }) 
         <>
           <Headline report={report} />
           <AccuracyCharts accuracy={report.accuracy} />
+          <Rules audit={audit} act={act} />
           <Causes report={report} {...filtering} />
         </>
       )}

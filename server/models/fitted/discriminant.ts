@@ -1,6 +1,6 @@
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 import { defined } from '../../errors';
-import { addScaled, dot } from '../../numbers';
+import { addScaled, dot, sum } from '../../numbers';
 
 // Set by leave-one-out on BANKING77, whole and at ten rows a label.
 /** Added to the scatter in every direction. The fewer the rows, the nearer the fit is to plain distance. */
@@ -21,21 +21,36 @@ export interface Point {
   label: number;
 }
 
-/** The logit of each label, from the fit to all points but `leftOut`. */
-export type Discriminant = (vector: Float32Array, leftOut?: Point) => number[];
+export interface Discriminant {
+  /** The logit of each label, from the fit to all points but `leftOut`. */
+  logitsOf(vector: Float32Array, leftOut?: Point): number[];
+  /** The fit to the other points. It is much quicker than a new one, and differs only by rounding. */
+  without(removed: readonly Point[]): Discriminant;
+}
 
-/** Linear discriminant analysis. It has a closed form, from which one point can be taken out exactly. */
+/** Linear discriminant analysis. It has a closed form, from which points can be taken out exactly. */
 export async function fitDiscriminant(points: readonly Point[], labelCount: number): Promise<Discriminant> {
   const width = defined(points[0]).vector.length;
-  const classes = Array.from({ length: labelCount }, (_, label) => {
-    const members = points.filter((point) => point.label === label);
-    const centre = new Float32Array(width);
-    for (const { vector } of members) addScaled(centre, vector, 1 / members.length);
-    return { centre, members };
-  });
-
+  const classes = Array.from({ length: labelCount }, (_, label) =>
+    classOf(
+      points.filter((point) => point.label === label),
+      width,
+    ),
+  );
   const offsets = points.map(({ vector, label }) => difference(vector, defined(classes[label]).centre));
-  const lower = new CholeskyDecomposition(await scatterOf(offsets, width)).lowerTriangularMatrix;
+  return discriminantOf(classes, await scatterOf(offsets, width));
+}
+
+function classOf(members: Point[], width: number) {
+  const centre = new Float32Array(width);
+  for (const { vector } of members) addScaled(centre, vector, 1 / members.length);
+  return { centre, members };
+}
+
+function discriminantOf(classes: ReturnType<typeof classOf>[], scatter: Matrix): Discriminant {
+  const width = scatter.rows;
+  const spareRows = sum(classes.map(({ members }) => Math.max(0, members.length - 1)));
+  const lower = new CholeskyDecomposition(scatter).lowerTriangularMatrix;
   const rows = lower.to2DArray().map((row, index) => Float32Array.from(row.slice(0, index)));
   const diagonal = lower.diag();
   /** Into the space where each label's spread is round. */
@@ -48,7 +63,7 @@ export async function fitDiscriminant(points: readonly Point[], labelCount: numb
   };
   const centres = classes.map(({ centre }) => whiten(centre));
 
-  return (vector, leftOut) => {
+  const logitsOf: Discriminant['logitsOf'] = (vector, leftOut) => {
     const white = whiten(vector);
     const size = leftOut ? defined(classes[leftOut.label]).members.length : 0;
     const offset = leftOut && size > 1 && difference(whiten(leftOut.vector), defined(centres[leftOut.label]));
@@ -59,12 +74,14 @@ export async function fitDiscriminant(points: readonly Point[], labelCount: numb
       if (label === leftOut.label) addScaled(gap, offset, 1 / (size - 1));
       return dot(gap, gap) + dot(gap, offset) ** 2 / ((size - 1) / size - dot(offset, offset));
     });
-    const freedom = points.length - labelCount - Number(size > 1) + PRIOR_ROWS;
+    const freedom = spareRows - Number(size > 1) + PRIOR_ROWS;
     const logits = distances.map((distance) => (-distance * freedom) / (2 * TEMPERATURE));
-    if (leftOut && size === 1) logits[leftOut.label] = Math.min(...logits) - UNKNOWN_GAP;
+    const isKnown = (label: number) => defined(classes[label]).members.some((point) => point !== leftOut);
+    const unknown = Math.min(...logits) - UNKNOWN_GAP;
+    for (const label of logits.keys()) if (!isKnown(label)) logits[label] = unknown;
 
     const contenders = [...logits.keys()]
-      .filter((label) => size !== 1 || label !== leftOut?.label)
+      .filter(isKnown)
       .sort((a, b) => defined(logits[b]) - defined(logits[a]))
       .slice(0, CONTENDERS);
     const nearest = contenders.map((label) =>
@@ -79,6 +96,24 @@ export async function fitDiscriminant(points: readonly Point[], labelCount: numb
     });
     return logits;
   };
+
+  const without = (removed: readonly Point[]) => {
+    const [fewer, reduced] = [[...classes], scatter.clone()];
+    for (const point of removed) {
+      const { centre, members } = defined(fewer[point.label]);
+      const offset = difference(point.vector, centre);
+      const weight = members.length > 1 ? members.length / (members.length - 1) : 0;
+      offset.forEach((a, row) => {
+        offset.forEach((b, column) => reduced.set(row, column, reduced.get(row, column) - weight * (a * b)));
+      });
+      fewer[point.label] = classOf(
+        members.filter((other) => other !== point),
+        width,
+      );
+    }
+    return discriminantOf(fewer, reduced);
+  };
+  return { logitsOf, without };
 }
 
 async function scatterOf(offsets: Float32Array[], width: number): Promise<Matrix> {

@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { CancellationTokenSource } from 'vscode-languageserver-protocol';
+import { moodOf } from '../support/endpoint';
+import { openWithMoods } from './editor';
+
+const ROWS = 'text,label\nSuch a wonderful day.,happy\nIt is wonderful here.,happy\nA dull day.,sad\n';
+const answer = (text) => (/anyway/i.test(text) ? 'sad' : moodOf(text));
+
+test('an endpoint is explained, and its rules are found, only on request', async () => {
+  const { editor, asked } = await openWithMoods(ROWS, { answer });
+  const { connection, uri, folder } = editor;
+  const states = [];
+  connection.onNotification('flipword/explanation', ({ state }) => states.push(state));
+  const explain = (isAskedFor, ...token) =>
+    connection.sendRequest('flipword/explain', { id: 1, isAskedFor }, ...token);
+  const rules = () => connection.sendRequest('flipword/audit', { uri, part: 'rules' });
+  await editor.attack(1);
+  await editor.settled();
+  asked();
+  await explain(false);
+  expect([states.at(-1).status, (await rules()).remedy, asked()]).toEqual(['unasked', 'findRules', []]);
+
+  const source = new CancellationTokenSource();
+  const cancelled = explain(true, source.token);
+  source.cancel();
+  await cancelled.catch(() => undefined);
+  expect(states.map(({ status }) => status)).not.toContain('done');
+  await explain(true);
+  expect(states.at(-1)).toMatchObject({
+    status: 'done',
+    explanation: { shortest: { variant: { text: 'wonderful' } }, anchor: { parts: [{ text: 'wonderful' }] } },
+  });
+
+  await connection.sendRequest('flipword/findRules', { uri });
+  const [rule] = (await rules()).content.rules;
+  expect(rule).toMatchObject({ flips: 2, examples: { length: 2 } });
+  const fixes = await connection.sendRequest('flipword/ruleCases', { uri, pattern: rule.pattern });
+  for (const fix of fixes) await connection.sendRequest('flipword/fix', fix);
+  expect(JSON.parse(editor.read('flipword.cases.json')).cases).toMatchObject([
+    { original: 'Such a wonderful day.', expected: 'happy' },
+    { original: 'It is wonderful here.', expected: 'happy' },
+  ]);
+  for (let left = fixes.length; left > 0; left--) await connection.sendRequest('flipword/undo', {});
+  expect(existsSync(path.join(folder, 'flipword.cases.json'))).toBe(false);
+});
