@@ -106,6 +106,7 @@ export async function anchorOf(baseline: Baseline): Promise<Anchor> {
   let lost: Sample[] = [];
   for (let test = 1; test <= TESTS; test++) {
     await search.growAgainst(lost);
+    if (test === 1 && search.prune()) await search.growAgainst([]);
     const mayGrow = test < TESTS && search.hasRoom;
     lost = [];
     // A test that has failed need not be finished, unless it is the one to be reported.
@@ -145,6 +146,8 @@ class AnchorSearch {
   readonly anchor: Unit[] = [];
   /** How much nearer to another answer the samples are that replace each unit. */
   private readonly harms = new Map<Unit, number>();
+  /** The risky samples that the anchor's units were blamed for. */
+  private readonly evidence: Sample[] = [];
   /** The samples that keep the anchor. */
   private pool: (Sample & { isRisky: boolean })[] = [];
 
@@ -172,6 +175,19 @@ class AnchorSearch {
     }
   }
 
+  /** Drops the units that were blamed for what others account for. If there were any, it needs new samples. */
+  prune(): boolean {
+    const { anchor, evidence } = this;
+    const { length } = anchor;
+    for (const unit of [...anchor]) {
+      const isAloneIn = ({ replaced }: Sample) =>
+        anchor.every((each) => replaced.has(each) === (each === unit));
+      if (!evidence.some(isAloneIn)) anchor.splice(anchor.indexOf(unit), 1);
+    }
+    if (anchor.length < length) this.pool = [];
+    return anchor.length < length;
+  }
+
   private addCulpritOf(risky: Sample[]): void {
     const blameOf = (unit: Unit) =>
       risky.filter(({ replaced }) => replaced.has(unit)).length *
@@ -179,6 +195,7 @@ class AnchorSearch {
     const culprit = this.units
       .filter((unit) => !this.anchor.includes(unit))
       .reduce((a, b) => (blameOf(b) > blameOf(a) ? b : a));
+    this.evidence.push(...risky.filter(({ replaced }) => replaced.has(culprit)));
     this.anchor.push(culprit);
     this.pool = this.pool.filter(({ replaced }) => !replaced.has(culprit));
   }
