@@ -38,6 +38,10 @@ function rewriteOf(kind: string) {
   return kind === 'name' ? undefined : REWRITES.find((rewrite) => rewrite.kind === kind);
 }
 
+export function isChangeOfForm({ kind }: Pattern): boolean {
+  return !!rewriteOf(kind);
+}
+
 export function patternOf(text: string, edit: Proposal): Pattern {
   const [from, to] = wordingsOf(text, edit);
   return { kind: edit.kind, from, to };

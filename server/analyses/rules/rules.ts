@@ -8,7 +8,7 @@ import type { Prediction } from '../../models/prediction';
 import { percent, plural, shareInterval } from '../../numbers';
 import { ownTurn } from '../../turns';
 import { type Candidate, candidatesFrom, type SearchedRow } from './candidates';
-import { keyOf, nameOf, type Pattern, withoutContext } from './patterns';
+import { isChangeOfForm, keyOf, nameOf, type Pattern, withoutContext } from './patterns';
 import { type TrialOptions, trialsOf } from './trials';
 
 export const DEFAULT_RULE_COUNT = 8;
@@ -143,7 +143,7 @@ async function measure<Row extends Subject>(
     return {
       ...{ name: nameOf(pattern), pattern, ...counts, newRows: flips },
       cases: cases.sort((a, b) => Number(a.isSource) - Number(b.isSource)),
-      summary: summaryOf(counts),
+      summary: summaryOf({ pattern, ...counts }),
     };
   });
 }
@@ -175,13 +175,18 @@ function covering<Row>(rules: Rule<Row>[], count: number): Rule<Row>[] {
   return chosen;
 }
 
-function summaryOf(counts: Omit<Rule, 'name' | 'pattern' | 'newRows' | 'cases' | 'summary'>): string {
-  const { matched, valid, flips, flipRate, interval, elsewhere } = counts;
+function summaryOf(counts: Omit<Rule, 'name' | 'newRows' | 'cases' | 'summary'>): string {
+  const { pattern, matched, valid, flips, flipRate, interval, elsewhere } = counts;
   return [
     `It flips ${flips.toLocaleString('en')} of ${plural(valid, 'row')}: ${percent(flipRate)} (95% interval ${interval.map(percent).join(' to ')}).`,
     elsewhere.valid > 0
       ? `Of the rows that did not suggest it, it flips ${elsewhere.flips.toLocaleString('en')} of ${elsewhere.valid.toLocaleString('en')}.`
       : 'All of them suggested it, so no other row has tested it.',
+    ...(isChangeOfForm(pattern) && elsewhere.valid > 0 && elsewhere.flips === 0
+      ? [
+          'That is usual for a change of form: the attack tries those on every row, so a row that flips suggests it.',
+        ]
+      : []),
     ...(matched > valid ? [`The judge refused it in ${plural(matched - valid, 'more row')}.`] : []),
   ].join(' ');
 }
