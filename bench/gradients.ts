@@ -1,15 +1,16 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { DEMONSTRATION_MODEL, locateModel, ModelRegistry, readDataSet, wordImportance } from '../server';
+import { DEMONSTRATION_MODEL, locateModel, ModelRegistry, readDataSet } from '../server';
 import { goalFor } from '../server/attack/goals';
 import { chunked } from '../server/collections';
 import { defined } from '../server/errors';
-import type { TokenGradient } from '../server/models/gradients';
-import { dot, indexOfLargest, mean, median, sum } from '../server/numbers';
+import { type TokenGradient, totalNorm } from '../server/models/gradients';
+import { indexOfLargest, mean, median, sum } from '../server/numbers';
 import { CheckpointStore } from '../server/runtime/checkpoint/store';
 import { Tokenizer } from '../server/runtime/tokenizer/tokenizer';
 import { overlaps } from '../server/text/spans';
+import { wordsOf } from '../server/text/words';
 import { commandFor, runParts } from './parts';
 import { torchPython } from './peer';
 import { heading, print } from './report';
@@ -96,9 +97,9 @@ async function speed(): Promise<void> {
 
 const added = (tokens: TokenGradient[]) => sum(tokens.map(({ timesInput }) => timesInput));
 const ATTRIBUTIONS: Record<string, { steps?: number; weigh: (tokens: TokenGradient[]) => number }> = {
-  Norm: { weigh: (tokens) => sum(tokens.map(({ vector }) => Math.sqrt(dot(vector, vector)))) },
+  Norm: { weigh: totalNorm },
   'Gradient × input': { weigh: added },
-  ...Object.fromEntries([1, 2, 4, 8].map((steps) => [`Integrated, ${steps}`, { steps, weigh: added }])),
+  ...Object.fromEntries([2, 4].map((steps) => [`Integrated, ${steps}`, { steps, weigh: added }])),
 };
 
 /** How well each way of weighing words by gradients agrees with leaving each out. */
@@ -108,24 +109,27 @@ async function attributions(): Promise<void> {
   const texts = chunked(await sentences(), options.join).map((rows) => rows.join(' '));
   const rows = [];
   for (const text of texts.slice(0, options.rows)) {
-    const words = await wordImportance({ ...model, gradients: undefined }, { text, field: 'text' });
+    const words = wordsOf(text);
     const goal = defined(goalFor(model, defined((await model.predict([text]))[0])));
-    if (words.length > 5) rows.push({ text, words, goal });
+    const outputs = await model.predict(
+      words.map(({ start, end }) => text.slice(0, start) + text.slice(end)),
+    );
+    if (words.length > 5)
+      rows.push({ text, words, goal, effects: outputs.map((output) => goal(output).score) });
   }
-  heading(`${rows.length} texts`, 'Spearman', 'Same top word', 'Top word in its top 3', 'In its top 8');
+  heading(`${rows.length} texts`, 'Spearman', 'Same top word', 'Top word in its top 3', '8', '16');
   for (const [name, { steps, weigh }] of Object.entries(ATTRIBUTIONS)) {
     const results = await Promise.all(
-      rows.map(async ({ text, words, goal }) => {
+      rows.map(async ({ text, words, goal, effects }) => {
         const tokens = defined(await model.gradients?.of(text, (output) => -goal(output).score, { steps }));
         const weights = words.map((word) => weigh(tokens.filter((token) => overlaps(token, word))));
-        const effects = words.map(({ effect }) => effect);
         const ofTop = defined(weights[indexOfLargest(effects)]);
         return { agreement: spearman(weights, effects), rank: weights.filter((each) => each > ofTop).length };
       }),
     );
     const within = (top: number) =>
       `${(100 * mean(results.map(({ rank }) => Number(rank < top)))).toFixed(0)}%`;
-    print(name, mean(results.map(({ agreement }) => agreement)).toFixed(2), ...[1, 3, 8].map(within));
+    print(name, mean(results.map(({ agreement }) => agreement)).toFixed(2), ...[1, 3, 8, 16].map(within));
   }
   registry.close();
 }

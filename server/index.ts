@@ -21,7 +21,7 @@ export {
   type TypoSensitivity,
   type WordSensitivity,
 } from './analyses/typoSensitivity';
-export { type Importance, wordImportance } from './analyses/wordImportance';
+export { type Importance, type ImportanceOptions, wordImportance } from './analyses/wordImportance';
 export { keepsTo, part, type PartOptions, variantsOf } from './attack/alone';
 export { attack, type AttackOptions, type AttackResult, type AttackSettings } from './attack/attack';
 export type { ConstraintPart } from './attack/catalogue/constraints';

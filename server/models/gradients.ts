@@ -1,5 +1,5 @@
 import { defined } from '../errors';
-import { addScaled } from '../numbers';
+import { addScaled, dot, sum } from '../numbers';
 import type { InputGradient } from '../runtime/gradients';
 import type { Span } from '../text/spans';
 import type { ModelOutput, QueryOptions, Scheduling } from './model';
@@ -36,6 +36,11 @@ export interface Gradients {
     count: number,
     options?: Scheduling & { among?: readonly string[] },
   ) => Promise<string[]>;
+}
+
+/** How much a small change to some tokens could do, in whichever direction. */
+export function totalNorm(tokens: readonly TokenGradient[]): number {
+  return sum(tokens.map(({ vector }) => Math.sqrt(dot(vector, vector))));
 }
 
 const NUDGE = 1e-6;

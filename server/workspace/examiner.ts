@@ -2,7 +2,7 @@ import { explain, type ExplainOptions, type Explanation } from '../analyses/expl
 import { guard, type GuardOptions } from '../analyses/flags/guard';
 import { type PromptStudy, type StudyOptions, studyPrompt } from '../analyses/prompts/study';
 import { type SensitivitySettings, type TypoSensitivity, typoSensitivity } from '../analyses/typoSensitivity';
-import { type Importance, wordImportance } from '../analyses/wordImportance';
+import { type Importance, type ImportanceOptions, wordImportance } from '../analyses/wordImportance';
 import {
   attack,
   type AttackOptions,
@@ -135,8 +135,8 @@ export class Examiner {
     );
   }
 
-  importance(example: Example, options: Scheduling & { rival?: string } = {}): Promise<Importance[]> {
-    return this.reuse(example, ['importance', options.rival], () =>
+  importance(example: Example, options: ImportanceOptions = {}): Promise<Importance[]> {
+    return this.reuse(example, ['importance', options.rival, options.isExhaustive], () =>
       wordImportance(this.model, example, options),
     );
   }

@@ -130,7 +130,7 @@ async function culpritIn(
   // Leaving a word out only shows what moves such an answer, and not what would mend it.
   if (!classifies(examiner.model)) return undefined;
   const rival = examiner.model.task === 'single-label' ? examiner.expected(example) : undefined;
-  const parts = await examiner.importance(example, { ...scheduling, rival });
+  const parts = await examiner.importance(example, { ...scheduling, rival, isExhaustive: true });
   const [worst] = parts.filter(({ effect }) => effect > 0).sort((a, b) => b.effect - a.effect);
   return worst && { start: worst.start, end: worst.end };
 }

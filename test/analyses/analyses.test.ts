@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { typoSensitivity, wordImportance } from '../../server';
+import { predict, typoSensitivity, wordImportance } from '../../server';
 import { recipeNamed } from '../../server/attack/recipes';
 import { searchSpace } from '../../server/attack/space';
 import { subject, useModels } from '../support/models';
@@ -58,4 +58,17 @@ test('the word that carries the answer is the most important', async () => {
   const parts = await wordImportance(await open(), subject(text));
   const [{ start, end }] = parts.sort((a, b) => b.effect - a.effect);
   expect(text.slice(start, end)).toBe('dreadful');
+});
+
+test('gradients choose the words of a long text, and what is said without each is the real answer', async () => {
+  const model = await open();
+  const filler = 'We took the bus into town and bought two tickets at the door. '.repeat(5);
+  const text = `${filler}The film was wonderful. We walked home.`;
+  const parts = await wordImportance(model, subject(text));
+  const [{ start, end, method, without }] = parts.sort((a, b) => b.effect - a.effect);
+  expect([text.slice(start, end), method]).toEqual(['wonderful', 'gradients']);
+  expect(without).toEqual(await predict(model, text.replace('wonderful', '')));
+
+  const [sentence] = await wordImportance({ ...model, gradients: undefined }, subject(text));
+  expect(sentence).toMatchObject({ start: 0, end: text.indexOf('.') + 1, method: 'sentences' });
 });

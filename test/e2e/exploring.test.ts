@@ -110,6 +110,7 @@ test('the panel follows the cursor, can be pinned, and works by keyboard', async
     /Malformed\s+\d+%\s+Unnatural/,
   );
   await region('Word importance').locator('mark.for', { hasText: 'forget' }).waitFor();
+  await region('Word importance').getByText('Each word was left out in turn.').waitFor();
 
   await page.getByRole('button', { name: 'Pin the Panel' }).click();
   await panel.getByText('Pinned').waitFor();

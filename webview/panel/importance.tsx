@@ -17,7 +17,12 @@ export function ImportanceView({
   verdict: Prediction;
   parts: Importance[];
 }) {
-  if (parts.length === 0) return <Note>The text is too short to leave a word out.</Note>;
+  if (!parts[0]) return <Note>The text is too short to leave a word out.</Note>;
+  const method = {
+    words: 'Each word was left out in turn.',
+    sentences: 'Each sentence was left out in turn.',
+    gradients: `The ${parts.length} words with the largest gradients were left out in turn.`,
+  }[parts[0].method];
   const fullEffect = Math.max(LEAST_FULL_EFFECT, ...parts.map(({ effect }) => Math.abs(effect)));
   const weightOf = ({ effect }: Importance) => Math.abs(effect) / fullEffect;
   const { value, prediction, task } = verdict;
@@ -28,7 +33,7 @@ export function ImportanceView({
       ? ['for', 'against', task ? 'the output' : prediction]
       : ['raises', 'lowers', 'the number'];
   const notable = parts.filter((part) => weightOf(part) >= FAINTEST);
-  if (notable.length === 0) return <Note>Leaving out any one word hardly moves the answer.</Note>;
+  if (notable.length === 0) return <Note>{method} The answer hardly moved.</Note>;
   return (
     <>
       <Quotation>
@@ -55,6 +60,7 @@ export function ImportanceView({
             </li>
           ))}
       </ul>
+      <p class="note small">{method}</p>
     </>
   );
 }
