@@ -70,7 +70,9 @@ export async function wordImportance(
     });
   };
   const isLong = words.length > (model.task === 'text' ? MAX_WORDS / 2 : MAX_WORDS);
-  if (!isExhaustive && words.length > STEEPEST_WORDS) {
+  // Of several labels or entities, a gradient sees only the one that is nearest to changing.
+  const hasSeveralAnswers = model.task === 'multi-label' || model.task === 'entities';
+  if (!isExhaustive && (hasSeveralAnswers ? isLong : words.length > STEEPEST_WORDS)) {
     const tokens = await model.gradients?.of(text, (output) => goal(output).score, options);
     const parts = tokens && (await leaveOut(steepest(words, tokens), 'gradients'));
     if (parts && (!isLong || parts.some(({ effect }) => Math.abs(effect) >= TELLING_EFFECT))) return parts;

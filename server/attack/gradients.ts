@@ -25,7 +25,7 @@ export async function gradientImportance(words: readonly Word[], setting: Settin
 export function gradientSwaps(count: number, among?: Proposer): Proposer {
   return async (word, base, setting) => {
     const { model, priority, signal } = setting;
-    const place = spanAfter(word, base.edits);
+    const place = placeIn(base, word);
     const direction = place && meanOver(place, await towardsFlip(base, setting));
     if (!direction) return [];
     const { wordsAlong } = gradientsOf(model);
@@ -37,13 +37,25 @@ export function gradientSwaps(count: number, among?: Proposer): Proposer {
       const best = await wordsAlong(direction, count, { among: [...byWording.keys()], priority, signal });
       return best.map((replacement) => ({ ...defined(byWording.get(replacement)), kind }));
     }
-    // The word itself may be among the best.
-    const best = await wordsAlong(direction, count + 1, { priority, signal });
+    // The word itself may be among the best, and so may what it has become.
+    const best = await wordsAlong(direction, count + 2, { priority, signal });
     return [...new Set(best.map((each) => casedLike(word.text, each)))]
-      .filter((replacement) => replacement !== word.text)
+      .filter(
+        (replacement) => replacement !== word.text && replacement !== base.text.slice(place.start, place.end),
+      )
       .slice(0, count)
       .map((replacement) => ({ start, end, replacement, kind }));
   };
+}
+
+/** Where the word is, or what has replaced it. Undefined if an edit takes in more or less than the word. */
+function placeIn({ edits }: Variant, word: Word): Span | undefined {
+  const own = edits.find(({ start, end }) => start === word.start && end === word.end);
+  const place = spanAfter(
+    word,
+    edits.filter((edit) => edit !== own),
+  );
+  return place && own ? { start: place.start, end: place.start + own.replacement.length } : place;
 }
 
 function gradientsOf({ name, gradients }: Model): Gradients {

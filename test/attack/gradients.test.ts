@@ -40,7 +40,7 @@ test("another part's words are ranked in the edited text, with one gradient for 
   const [ofEdited, , , ofDreadful] = await Promise.all(
     words.map((word) => gradientSwaps(1, among)(word, base, setting)),
   );
-  expect(ofEdited).toEqual([]);
+  expect(ofEdited).toMatchObject([{ start: 0, end: 3 }]);
   expect(ofDreadful).toEqual([{ start: 12, end: 20, replacement: 'wonderful', kind: 'gradient-swap' }]);
   expect(of).toHaveBeenCalledOnce();
 });

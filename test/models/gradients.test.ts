@@ -1,8 +1,9 @@
 import path from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { locateModel } from '../../server';
 import { goalFor } from '../../server/attack/goals';
-import { slopesOf, totalNorm } from '../../server/models/gradients';
+import { slopesOf, tokenGradients, totalNorm } from '../../server/models/gradients';
 import { indexOfLargest, sum } from '../../server/numbers';
 import { overlaps } from '../../server/text/spans';
 import { wordsOf } from '../../server/text/words';
@@ -11,7 +12,7 @@ import { folderWith, tinyModel } from '../support/files';
 import { subject, useModels } from '../support/models';
 import { SEEDED } from '../support/properties';
 
-const { open } = useModels();
+const { open, registry } = useModels();
 const TEXT = '😍 A slow start, but it is good.';
 const plain = subject(TEXT);
 const second = { ...plain, pair: ['question', 'text'], fields: { question: 'Who left?' } };
@@ -78,6 +79,23 @@ test('a prompt that scores labels has gradients for its case, and one that write
   const weights = wordsOf(row.text).map((word) => totalNorm(tokens.filter((token) => overlaps(token, word))));
   expect(indexOfLargest(weights)).toBe(3);
   expect((await open(tinyModel('t5'), { goal: 'chrf' })).gradients).toBeUndefined();
+});
+
+test('a decoder finds the text inside its chat template, and offers whole words', async () => {
+  const { gradients } = await registry.openWriter(locateModel(tinyModel('llama'), '.'));
+  const around = (text) => [{ role: 'user', content: `😍 Is it good?\n${text}\nSay so.` }];
+  const reading = await gradients.readingOf(TEXT, around, { lead: '', choices: ['yes'], seed: [1] }, {});
+  const tokens = await tokenGradients([reading]);
+  expect(
+    piecesOf(tokens)
+      .join('')
+      .replace(/^(😍)+/u, '😍'),
+  ).toBe(TEXT.replaceAll(' ', ''));
+  // The vocabulary has fewer words than are asked for.
+  const words = await gradients.wordsAlong(tokens[0].vector, 200);
+  expect(words).toContain('the');
+  expect(words).not.toContain('ing');
+  expect(await gradients.wordsAlong(tokens[0].vector, 2)).toEqual(words.slice(0, 2));
 });
 
 test('there are none for an export, or for a context that is read in windows', async () => {
