@@ -24,7 +24,7 @@ async function gradientsOf(model, row, options = {}) {
   return model.gradients.of(row.text, (output) => goal(output).score, { subject: row, ...options });
 }
 
-test('the slopes of a function of a few of many logits are found', () => {
+test('the slopes of a function of a few of many logits are found', async () => {
   const terms = fc.dictionary(fc.nat(299).map(String), fc.integer({ min: -3, max: 3 }), { maxKeys: 5 });
   const logits = Array.from({ length: 300 }, (_, index) => Math.sin(index));
   const property = fc.property(terms, (weights) => {
@@ -35,7 +35,7 @@ test('the slopes of a function of a few of many logits are found', () => {
       1e-6,
     );
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
 test.each([
