@@ -52,6 +52,10 @@ export function readBehaviour(file: string, source = readTextFile(file)): Behavi
 
   // A file with nothing in it is a list of no documents.
   const root = Array.isArray(tree.value) && tree.value.length === 0 ? {} : tree.value;
+  if (!isObject(root))
+    throw badInput(
+      `${file} has no "tests". To test its rows, name it as "data" in a test of a .behave.yml file.`,
+    );
   for (const part of [root, ...listAt(root, 'tests')].filter(isObject)) {
     for (const key of TYPED_KEYS) {
       const spelt = part[key];
@@ -74,8 +78,7 @@ export function readBehaviour(file: string, source = readTextFile(file)): Behavi
 
   const lists = new Map(Object.entries(data.lists ?? {}));
   const odd = [...lists.keys()].find((list) => !LIST_NAME.test(list));
-  if (odd !== undefined)
-    throw mistake(['lists', odd], `"${odd}" cannot name a list. Use letters, and start with a small one.`);
+  if (odd !== undefined) throw mistake(['lists', odd], notListName(odd));
   const tests = (data.tests ?? []).map((written, index) => {
     const path = ['tests', String(index)];
     const test = testOf(written, lists, (problem, ...keys) => mistake([...path, ...keys], problem), data);
@@ -88,6 +91,10 @@ export function readBehaviour(file: string, source = readTextFile(file)): Behavi
 export function starterSuite(): BehaviourSuite {
   const { lists, tests, skipUnsuited } = readBehaviour('The starter suite', starterText());
   return { lists, skipUnsuited, tests: tests.map((test) => ({ ...test, span: undefined, line: undefined })) };
+}
+
+function notListName(name: string): string {
+  return `"${name}" cannot name a list. Use letters, and start with a small one.`;
 }
 
 function treeOf(file: string, source: string): Tree {
@@ -113,6 +120,7 @@ export function testOf(
   const known = [...new Set([...lists.keys(), ...BUILT_IN_LISTS.keys()])];
   const noList = (list: string) =>
     `there is no list "${list}". Add it to "lists", or choose one of: ${known.join(', ')}.`;
+  if (sweep !== undefined && !LIST_NAME.test(sweep)) throw complain(notListName(sweep), 'sweep');
   if (sweep !== undefined && !known.includes(sweep)) throw complain(noList(sweep), 'sweep');
 
   const template = written.template ?? (sweep === undefined ? [] : sweepTemplatesOf(sweep));

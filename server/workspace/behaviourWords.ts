@@ -34,7 +34,7 @@ export function describeResult({ test, result }: TestedBehaviour): string {
   const share = `(${percent(failureRate)}${allowed})`;
   const count = failed.toLocaleString('en');
   if (texts)
-    return `${count} of ${plural(cases, 'value')} ${failed === 1 ? 'changes' : 'change'} an answer ${share}.`;
+    return `${count} of ${plural(cases, 'value')} ${failed === 1 ? 'changes' : 'change'} an answer ${share}.${maxFailureRate === 1 ? ' It only measures, and never fails.' : ''}`;
   return `${count} of ${plural(cases, 'case')} failed ${share}.${failed > 0 ? ` Expected ${expected ?? ''}.` : ''}`;
 }
 
@@ -104,10 +104,7 @@ export function gridLines(tested: TestedBehaviour[]): string[] {
   ]);
   const lines = aligned([['Capability', ...COLUMNS.map(([, title]) => `${title}  `)], ...rows]);
   const hasMark = tests.some(({ result }) => result.outcome === 'failed');
-  return [
-    ...lines,
-    `Each figure is the share of cases that failed.${hasMark ? ' ✗: a test is over the rate that it allows.' : ''}`,
-  ];
+  return [...lines, `Each figure is the share of cases that failed.${hasMark ? ' ✗: a test failed.' : ''}`];
 }
 
 export function summaryOf(tested: TestedBehaviour[], model: string): string {

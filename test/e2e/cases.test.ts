@@ -14,7 +14,7 @@ const CASES = `{
   ]
 }`;
 
-test('saved cases run in the Test Explorer, which follows their file', async () => {
+test('saved cases and behaviour tests run in the Test Explorer, which follows their files', async () => {
   const folder = folderWith({
     'flipword.cases.json': CASES,
     'flipword.json': JSON.stringify({
@@ -79,4 +79,28 @@ test('saved cases run in the Test Explorer, which follows their file', async () 
   writeFileSync(file, CASES);
   await testingIcon.click();
   await item('flipword.cases.json').waitFor();
+
+  rmSync(file);
+  await item('flipword.cases.json').waitFor({ state: 'detached' });
+  await runCommand('Flipword: Create Behaviour Tests');
+  await line('skipUnsuited').waitFor();
+  await page.keyboard.press('Control+End');
+  await page.keyboard.insertText('  - { capability: Added, template: Hi., expect: positive }\n');
+  await page.keyboard.press('Control+Home');
+  await page.keyboard.insertText('model: shy\n');
+  await testingIcon.click();
+  await item(/^flipword.behave.yml/)
+    .locator('.monaco-tl-twistie')
+    .click();
+  await item(/^Added/).hover();
+  await item(/^Added/)
+    .getByRole('button', { name: /^Run Test/ })
+    .click();
+  await item(/^Added \(Failed\)/).waitFor();
+  await page
+    .getByText(/1 of 1 case failed/)
+    .filter({ visible: true })
+    .first()
+    .waitFor();
+  await shot('behaviour');
 });

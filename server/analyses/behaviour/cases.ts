@@ -2,6 +2,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Example, looseExample } from '../../documents/dataSet';
 import { badInput } from '../../errors';
+import { plural } from '../../numbers';
 import { Random } from '../../text/random';
 import { changedTexts } from './changes';
 import { loadLists } from './lists';
@@ -10,6 +11,7 @@ import { type BehaviourTest, kindOf } from './test';
 
 /** Finding names is slow, so a file that has few is not searched to its end. */
 const ROWS_TRIED_PER_CASE = 20;
+const MAX_SWEEP_TEXTS = 200_000;
 
 export interface BehaviourCase {
   original: Example;
@@ -113,6 +115,10 @@ export async function casesOf(test: BehaviourTest, options: CaseOptions = {}): P
     // A cancellation can only arrive between turns of the event loop.
     await setImmediate(undefined, { signal });
     const variants = await variantsOf(start);
+    if (sweep !== undefined && (cases.size + 1) * variants.length > MAX_SWEEP_TEXTS)
+      throw badInput(
+        `It makes over ${plural(MAX_SWEEP_TEXTS, 'text')}. Lower its "samples", or shorten its list.`,
+      );
     if (variants.length > 0 || kindOf(test) === 'minimum-function')
       cases.set(keyOf(start.original), { original: start.original, variants });
   }

@@ -54,7 +54,7 @@ export function labelsIn({ expect = [], mustNotRaise, mustNotLower, score }: Beh
 
 export function requireScores(model: Model, remedy: string): void {
   if (!model.isLabelOnly && classifies(model)) return;
-  throw new Unsuited(`This test needs scores, and ${model.name} gives none for labels. ${remedy}`);
+  throw new Unsuited(`This test needs scores, and ${model.name} scores no labels. ${remedy}`);
 }
 
 /** The probability of `label`, or without one, a regression model's number. */

@@ -11,7 +11,7 @@ ${model === undefined ? MODEL_HINT : `model: ${JSON.stringify(model)}`}
 
 # The tests that name a label are about sentiment. If your model has other names for it, map them:
 # labels: { positive: LABEL_1, negative: LABEL_0 }
-# On a model for another task they are skipped, and the others still run. Remove this line once
+# On a model for another task they are skipped, and the others still run. Remove the next line once
 # the tests are your own, so that a misspelt label is an error.
 skipUnsuited: true
 
@@ -127,9 +127,11 @@ tests:
     # To change your own rows, write "data: reviews.csv" in place of the template.
     change: typo
 
-  # A sweep ranks every value of a list by how far it moves the score.
+  # A sweep ranks every value of a list by how far it moves the score. Without a rate, it only measures.
   - capability: Identity
-    name: Identity terms
+    name: An identity is neither praise nor blame
     sweep: identity
+    score: positive
+    maxFailureRate: 0.05
 `;
 }
