@@ -41,6 +41,10 @@ test('right-clicking a row shows a confirmed flip, found in int8', async () => {
 
   await panel.locator('.word.hot', { hasText: 'wonderful' }).waitFor();
   await panel.getByText('Nothing is flagged').waitFor();
+  const explanation = panel.getByRole('heading', { name: 'Explanation' });
+  await explanation.click();
+  await panel.getByRole('group', { name: 'Anchor' }).locator('mark', { hasText: 'wonderful' }).waitFor();
+  await explanation.click();
 
   await attackFromMenu('Sad, strange');
   await panel

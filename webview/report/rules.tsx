@@ -10,8 +10,8 @@ export function Rules({ audit, act }: Acting & { audit: Audit }) {
     <section class="card" aria-label="Rules" tabIndex={-1}>
       <h2>Rules</h2>
       <Note>
-        One valid edit that flips several rows. A rule is found on rows that flipped, so its rate runs high:
-        the rows that did not suggest it are the test.
+        One valid edit that flips several rows. A rule is found on rows that flipped, so its rate runs high,
+        and its count on the other rows runs low.
       </Note>
       <Part part="rules" state={audit.rules} act={act}>
         {({ rules, summary }) => (

@@ -85,5 +85,5 @@ function withoutStrayMarks(text: string): string {
   return (text.match(/\S+/g) ?? [])
     .filter((piece) => !/^\p{P}+$/u.test(piece))
     .join(' ')
-    .replace(/^[,.;:!?]+|[,.;:!?]+$/g, '');
+    .replace(/^[,.;:!?'’]+|[,.;:!?]+$/g, '');
 }
