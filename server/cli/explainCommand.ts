@@ -10,7 +10,7 @@ import {
 import type { Example } from '../documents/dataSet';
 import type { Prediction } from '../models/prediction';
 import { plural } from '../numbers';
-import { describeEdits } from '../text/edits';
+import { describeEdits, diffOf, type Edit } from '../text/edits';
 import { describePrediction } from '../workspace/answerWords';
 import { trainingLocator } from '../workspace/trainingLines';
 import { withModelFlags } from './modelChoice';
@@ -121,7 +121,7 @@ function detailsOf(
     anchor: anchor?.parts.length ? [anchor.parts.map((part) => `"${excerpt(part.text)}"`).join(' + ')] : [],
     ignored: (ignored?.variants ?? []).flatMap((variant) => [
       `${printable(describeEdits(text, variant.edits))}  ${colours.dim(variant.edits[0]?.kind ?? '')}`,
-      `  ${answered(variant)}`,
+      `  ${answered({ ...variant, text: aroundEdits(text, variant.edits) })}`,
     ]),
     training: (training?.rows ?? []).flatMap(({ text: own, label, copies }) =>
       copies.map(
@@ -130,4 +130,11 @@ function detailsOf(
       ),
     ),
   };
+}
+
+/** The variant, with long stretches far from its edits cut short. */
+function aroundEdits(original: string, edits: Edit[]): string {
+  return diffOf(original, edits)
+    .flatMap(({ change, text }) => (change === 'removed' ? [] : text))
+    .join('');
 }

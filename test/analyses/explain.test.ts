@@ -73,6 +73,7 @@ test.each([
   ['What an ugly coat', ['What a beautiful coat']],
   ["I haven't got any", []],
   ['Where is my parcel?', []],
+  ["or doing the year 's taxes with your wife", []],
   ['It is not only mine', []],
 ])('the changes of meaning in "%s" are grammatical', async (text, expected) => {
   const changes = await meaningChangesIn(text, () => true, 12);

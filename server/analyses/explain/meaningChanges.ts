@@ -151,7 +151,8 @@ async function withNegation(place: Place): Promise<MeaningChange | undefined> {
 
   // A pronoun that opens its clause is a subject. After a noun, only "-s" shows a verb to be the main one.
   const isAfterSubject = SUBJECT.test(previous) && /^\s*((and|but|so|because|if|that) )?\w+ $/i.test(left);
-  const isAfterNoun = tags.has('PresentTense') && (await tagsAt(-1)).tags.has('Singular');
+  const isAfterNoun =
+    tags.has('PresentTense') && !previous.includes("'") && (await tagsAt(-1)).tags.has('Singular');
   const helpers: Partial<Record<Reading['form'], string | false>> = {
     third: (isAfterSubject || isAfterNoun) && 'does',
     past: isAfterSubject && tags.has('PastTense') && 'did',

@@ -70,7 +70,7 @@ export async function shortestOf(baseline: Baseline): Promise<Shortest> {
     const variant = await confirmedKept(baseline, reduced);
     if (!variant) continue;
     const words = compoundsOf(reduced).length;
-    const summary = `The answer is the same with ${words} of its ${plural(originalWords, 'word')}.`;
+    const summary = `The answer is the same with ${words} of the ${plural(originalWords, 'word')} that the model reads.`;
     return { variant, words, originalWords, summary };
   }
   return {
