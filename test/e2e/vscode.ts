@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { chromium } from 'playwright-core';
 import { onTestFinished, vi } from 'vitest';
@@ -10,6 +10,8 @@ import { folderWith, ROOT } from '../support/files';
 /** A conda environment with code-server, as .ci/run creates it. */
 const PREFIX = process.env.CODE_SERVER_PREFIX ?? path.join(ROOT, '.tools', 'code-server');
 const VSIX = path.join(ROOT, `flipword-${process.platform}-${process.arch}.vsix`);
+/** Installing takes seconds, so a run's tests share it. The run's cache is new each time. */
+const EXTENSIONS = path.join(process.env.FLIPWORD_CACHE, 'extensions');
 const SETTINGS = {
   'workbench.startupEditor': 'none',
   'workbench.colorTheme': 'Default Dark Modern',
@@ -28,7 +30,7 @@ export async function openVsCode(folder, { env = {}, settings = {}, isTrusted = 
   const node = path.join(PREFIX, 'bin/node');
   const common = [
     path.join(PREFIX, 'share/code-server/out/node/entry.js'),
-    ...['--user-data-dir', path.join(home, 'data'), '--extensions-dir', path.join(home, 'extensions')],
+    ...['--user-data-dir', path.join(home, 'data'), '--extensions-dir', EXTENSIONS],
     ...['--disable-telemetry', '--disable-update-check'],
   ];
   const options = {
@@ -40,7 +42,7 @@ export async function openVsCode(folder, { env = {}, settings = {}, isTrusted = 
       ...env,
     },
   };
-  execFileSync(node, [...common, '--install-extension', VSIX], options);
+  if (!existsSync(EXTENSIONS)) execFileSync(node, [...common, '--install-extension', VSIX], options);
 
   const flags = [
     '--auth',
