@@ -33,6 +33,12 @@ export function minWordLength(characters: number): Constraint {
 /** Case matters, as in TextAttack: "The" may be edited. */
 export const keepStopWords: Constraint = { allowsWord: ({ text }) => !STOP_WORDS.has(text) };
 
+/** A stop word may still be dropped or merged, and have a word put before it. */
+export const swapNoStopWord: Constraint = {
+  allowsVariant: ({ edits }, original) =>
+    edits.every(({ start, end, replacement }) => !replacement || !STOP_WORDS.has(original.slice(start, end))),
+};
+
 /** Adds up the distance of each edit, which is never less than that of the whole text. */
 export function maxLevenshtein(limit: number): Constraint {
   return {

@@ -93,7 +93,10 @@ export const PUBLISHED = {
       { part: 'masked-insertion', count: 50 },
       { part: 'masked-merge', count: 50, minProbability: 0.005 },
     ],
-    constraints: ['keep-stop-words', { part: 'sentence-similarity', ...SENTENCE_LIMITS.clare }],
+    constraints: [
+      { part: 'keep-stop-words', isSwapsOnly: true },
+      { part: 'sentence-similarity', ...SENTENCE_LIMITS.clare },
+    ],
     search: 'beam',
   },
   a2t: {

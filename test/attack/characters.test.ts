@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as characters from '../../server/attack/parts/characters';
+import { atRandomPosition } from '../../server/attack/transformations';
 import { Random } from '../../server/text/random';
 import { charactersOf } from '../../server/text/words';
 import { SEEDED } from '../support/properties';
@@ -13,11 +14,12 @@ const overSeeds = (transform, word) =>
 const sorted = (word) => charactersOf(word).sort().join('');
 
 test("TextBugger's bugs stay inside the word", () => {
+  const [deletion, transposition] = ['deletion', 'transposition'].map((kind) => atRandomPosition(kind, 1));
   expect(overSeeds(characters.innerSpace, 'film')).toEqual(['f ilm', 'fi lm', 'fil m']);
-  expect(overSeeds(characters.innerDeletion, 'film')).toEqual(['fim', 'flm']);
-  expect(overSeeds(characters.innerTransposition, 'film')).toEqual(['flim']);
-  expect(made(characters.innerTransposition, 'bad')).toEqual([]);
-  expect(made(characters.innerDeletion, 'ok')).toEqual([]);
+  expect(overSeeds(deletion, 'film')).toEqual(['fim', 'flm']);
+  expect(overSeeds(transposition, 'film')).toEqual(['flim']);
+  expect(made(transposition, 'bad')).toEqual([]);
+  expect(made(deletion, 'ok')).toEqual([]);
 });
 
 test('every small letter has a look-alike, and they are put in one at a time', () => {
@@ -54,6 +56,7 @@ test('no character is split, and a seed gives one result', async () => {
   const words = fc.array(fc.constantFrom('a', 'B', 't', ...wholes), { minLength: 1, maxLength: 7 });
   const all = [
     ...Object.values(transformations),
+    atRandomPosition('deletion', 1),
     ...(['swap', 'middle', 'random', 'key', 'natural'] as const).map(noise),
   ];
   const isSound = (parts, transform, seed) => {

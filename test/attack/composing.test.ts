@@ -1,7 +1,18 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { attack, Examiner, keepsTo, looseExample, part, predict, variantsOf } from '../../server';
+import {
+  attack,
+  Examiner,
+  keepsTo,
+  locateModel,
+  looseExample,
+  part,
+  predict,
+  publishedRecipes,
+  variantsOf,
+} from '../../server';
+import { openDryRun } from '../../server/models/external/dryRun';
 import { parseConfig } from '../../server/workspace/config';
 import { eventually, openEditor } from '../lsp/editor';
 import { brittleModel } from '../support/brittle';
@@ -9,7 +20,7 @@ import { cli } from '../support/cli';
 import { folderWith, tinyModel } from '../support/files';
 import { subject, useModels } from '../support/models';
 
-const { open } = useModels();
+const { open, language } = useModels();
 const TEXT = 'seven brave little goats climb steep rocky hills every morning';
 const suffixed = {
   transform: (word) => ['a', 'b', 'c'].map((end) => ({ replacement: word + end, kind: 'suffix' })),
@@ -38,6 +49,25 @@ test.each(SEARCHES)('%j finds a flip of three edits, and never passes a limit on
   await attack(model, subject(TEXT), { recipe });
   expect(Math.max(...model.asked.map((text) => changedIn(text).length))).toBe(3);
   expect(model.asked.filter((text) => !isAllowed(text))).toEqual([]);
+});
+
+test('a genetic search breeds mostly from its fitter members', async () => {
+  const genetic = part.search({ part: 'genetic', form: 'improved', rounds: 1 });
+  let children;
+  const watched = {
+    async *search(space, original) {
+      const searching = genetic.search(space, original);
+      // Of the ten members, only the one that edits the first word is fit. Then come their nine children.
+      const scored = (variant) => ({ ...variant, score: variant.text.startsWith('seven ') ? 0 : 1 });
+      let step = await searching.next();
+      while (step.value.length !== 9) step = await searching.next(step.value.map(scored));
+      children = step.value.map(scored);
+      yield [];
+    },
+  };
+  const recipe = { transformations: [suffixed], search: watched };
+  await attack(brittleModel(TEXT, 30), subject(TEXT), { recipe });
+  expect(children.filter(({ score }) => score > 0).length).toBeGreaterThan(4);
 });
 
 test('a word is edited again only as often as the recipe says, and never into what is ruled out', async () => {
@@ -142,6 +172,33 @@ test('parts work alone', async () => {
   expect(part.constraint({ part: 'min-word-length', characters: 5 }).allowsWord({ text: 'dull' })).toBe(
     false,
   );
+});
+
+test('a stop word that is kept from swaps alone may be merged, or follow a new word', async () => {
+  const constraints = [{ part: 'keep-stop-words', isSwapsOnly: true }];
+  const allows = (end) =>
+    keepsTo(
+      subject('a dull film'),
+      [{ field: 'text', start: 0, end, replacement: 'so', kind: 'mine' }],
+      constraints,
+    );
+  expect(await Promise.all([0, 1, 6].map(allows))).toEqual([true, false, true]);
+});
+
+test("textbugger's limit lets a typo into the key word of a short sentence", async () => {
+  const edits = [{ field: 'text', start: 12, end: 19, replacement: 'tedoius', kind: 'transposition' }];
+  const { constraints } = publishedRecipes.textbugger;
+  expect(await keepsTo(subject('a sometimes tedious film .'), edits, constraints, { language })).toBe(true);
+});
+
+test('a dry run counts a recipe that needs gradients', async () => {
+  const { model, counts } = await openDryRun(locateModel(tinyModel(), '.'), [subject(TEXT)]);
+  const recipe = {
+    transformations: [{ part: 'gradient-swap', count: 2 }],
+    search: { part: 'importance', by: 'gradient' },
+  };
+  expect((await attack(model, subject(TEXT), { recipe, language })).outcome).toBe('held');
+  expect(counts.queries).toBe(1 + 2 * 10);
 });
 
 test('a stored result goes by the definition, and none is kept of your own functions', async () => {

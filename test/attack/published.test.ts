@@ -22,7 +22,7 @@ const LIMITS = {
   textbugger: {},
   bae: {},
   'bert-attack': { words: 6 },
-  clare: {},
+  clare: { editsStopWords: true },
   a2t: { words: 4, needs: 'gradients' },
   alzantot: { words: 3 },
   'faster-alzantot': { words: 3 },

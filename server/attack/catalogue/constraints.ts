@@ -1,5 +1,11 @@
 import { z } from 'zod/mini';
-import { keepStopWords, maxLevenshtein, maxShareOfWords, minWordLength } from '../constraints';
+import {
+  keepStopWords,
+  maxLevenshtein,
+  maxShareOfWords,
+  minWordLength,
+  swapNoStopWord,
+} from '../constraints';
 import type { Constraint, Traits } from '../parts';
 import {
   maxFluencyDrop,
@@ -22,7 +28,17 @@ function withHelpers(made: Constraint): ConstraintPart {
 }
 
 export const CONSTRAINTS = {
-  'keep-stop-words': constraint("NLTK's English stop words are not edited", {}, () => keepStopWords),
+  'keep-stop-words': constraint(
+    "NLTK's English stop words are not edited",
+    {
+      isSwapsOnly: withDefault(
+        z.boolean(),
+        false,
+        'Whether they may still be merged, or follow an inserted word.',
+      ),
+    },
+    ({ isSwapsOnly }) => (isSwapsOnly ? swapNoStopWord : keepStopWords),
+  ),
   'min-word-length': constraint(
     'shorter words are not edited',
     { characters: withDefault(whole(1, 100), 4, 'The fewest characters of a word.') },

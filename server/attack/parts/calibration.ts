@@ -18,8 +18,11 @@ export const WORD_COSINES = {
 export const SENTENCE_LIMITS = {
   /** For 0.8776, an angular similarity of 0.8408. */
   textfooler: { cosine: 0.865, window: 15, isPerEdit: true },
-  /** For 0.809, an angular similarity of 0.8. */
-  textbugger: { cosine: 0.8 },
+  /**
+   * For 0.809, an angular similarity of 0.8. Swapped words would give 0.8, but this model shatters a mistyped word into
+   * pieces, and 0.8 refuses one typo in the key word of a short sentence. So it is chosen, not measured.
+   */
+  textbugger: { cosine: 0.6 },
   /** For 0.9363. */
   bae: { cosine: 0.937, window: 15 },
   /** For 0.7. Only four outputs lie below that, so it is rough. */

@@ -50,8 +50,6 @@ function respelling(kind: string, respell: Respelling): Transformation {
 }
 
 export const innerSpace = atRandomPosition('space');
-export const innerDeletion = atRandomPosition('deletion', 1);
-export const innerTransposition = atRandomPosition('transposition', 1);
 
 /** Each letter in turn, for one that looks like it. */
 export const homoglyphs = respelling('look-alike', (characters) =>
@@ -91,7 +89,7 @@ function scrambled(characters: string[], random: Random): string[] {
 }
 
 const NOISES = {
-  swap: innerTransposition,
+  swap: atRandomPosition('transposition', 1),
   middle: respelling('scrambled-middle', (characters, random) => [
     characters.toSpliced(1, characters.length - 2, ...scrambled(characters.slice(1, -1), random)),
   ]),

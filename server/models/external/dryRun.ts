@@ -1,9 +1,21 @@
 import { Random } from '../../text/random';
+import { wordsOf } from '../../text/words';
+import type { Gradients } from '../gradients';
 import type { Subject } from '../model';
-import type { ModelSource } from '../source';
+import { isExternal, type ModelSource } from '../source';
 import { batchSizeOf } from './endpoint';
 import { openExternalModel } from './externalModel';
 import { BATCH_SIZE } from './transport';
+
+/** Every word has a gradient, and as many words lie along it as are asked for. */
+const LEVEL_GRADIENTS: Gradients = {
+  of: (text) =>
+    Promise.resolve(
+      wordsOf(text).map(({ start, end }) => ({ start, end, vector: Float32Array.of(1), timesInput: 0 })),
+    ),
+  wordsAlong: (_, count, { among } = {}) =>
+    Promise.resolve(among?.slice(0, count) ?? Array.from({ length: count }, (_, index) => `word${index}`)),
+};
 
 /**
  * A stand-in for the model, which counts what it is sent. Every edit moves it and none flips it, so that each
@@ -31,5 +43,6 @@ export async function openDryRun(source: ModelSource, subjects: readonly Subject
   const model = await openExternalModel({ ...source, settings: {} }, transport, subjects, undefined);
   // A chat server is asked each unchanged row twice more.
   if (source.kind === 'chat') counts.queries = counts.requests += 2 * subjects.length;
-  return { model: Object.assign(model, { isStandIn: true }), counts };
+  const gradients = isExternal(source) || source.kind === 'fit' ? undefined : LEVEL_GRADIENTS;
+  return { model: Object.assign(model, { isStandIn: true, gradients }), counts };
 }
