@@ -113,7 +113,9 @@ export async function attack(
     (composition ? (composition.budget ?? usualBudget(model, text.slice(read.start, read.end))) : Infinity);
   const goalIn = (edited: Subject) => {
     const flip = goalFor({ decision }, output, target, edited);
-    return flip && aim.goalOf ? aim.goalOf(flip, { output, text, decision }) : flip;
+    // A dry run counts a whole search, which a goal that is easier than a flip would end early.
+    const isOwnGoal = !model.isStandIn || aim.isOpenEnded;
+    return flip && aim.goalOf && isOwnGoal ? aim.goalOf(flip, { output, text, decision }) : flip;
   };
   const leftOut = leftOutOf(stages, text, options);
   let caught = 0;
@@ -154,7 +156,7 @@ export async function attack(
     const maxEdits = Math.min(options.maxEdits ?? stage.maxEdits, isMixed ? stage.maxEdits : Infinity);
     const edited = stage.isForContext ? turnedTo(subject, subject.pair?.[1]) : subject;
     const space = searchSpace(edited, stage, {
-      ...{ ...options, model, maxEdits, seed, without, output },
+      ...{ ...options, model, maxEdits, seed, without, output, target },
       onNoAnswer: (reason) => unanswered.push(reason),
       read: edited === subject ? read : await model.readSpan(edited),
       language: isRewording || stage.paraphrases || composition ? options.language : undefined,

@@ -73,11 +73,11 @@ function towardsFlip(base: Variant, setting: Setting): Promise<TokenGradient[]> 
 
 async function workOut(
   base: Variant,
-  { model, subject, priority, signal }: Setting,
+  { model, subject, target, priority, signal }: Setting,
 ): Promise<TokenGradient[]> {
   const options = { subject, priority, signal };
   const [original] = await model.predict([subject.text], options);
-  const goal = goalFor(model, defined(original), undefined, subject);
+  const goal = goalFor(model, defined(original), target, subject);
   // The search has the variant's approximate output already.
   const approximate = base.text !== subject.text;
   const tokens =

@@ -34,6 +34,8 @@ export interface Rewrite {
 
 /** All that a part may draw on. It is one object for a whole search, so a part can remember things by it. */
 export interface Setting extends Scheduling {
+  /** The label to flip to, if not just any. */
+  target?: string;
   model: Model;
   subject: Subject;
   /** Every word of the original, editable or not. */

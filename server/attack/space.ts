@@ -45,6 +45,7 @@ export interface SpaceOptions extends Terms, SubstituteOptions {
   language?: Language;
   /** The model under attack, for the parts that consult it. */
   model?: Model;
+  target?: Setting['target'];
   /** A generative model to ask for paraphrases, in place of translating. */
   paraphraser?: ModelSource;
   /** Told why it gave none. */
@@ -251,8 +252,8 @@ export function searchSpace(subject: Subject, stage: Stage, options: SpaceOption
 }
 
 function settingOf(subject: Subject, words: Word[], random: Random, options: SpaceOptions): Setting {
-  const { model, language, vectors, priority, signal } = options;
-  const setting: Partial<Setting> = { subject, words, random, vectors, priority, signal };
+  const { model, language, target, vectors, priority, signal } = options;
+  const setting: Partial<Setting> = { subject, words, random, target, vectors, priority, signal };
   // Most parts need neither, so only a part that reaches for a missing one fails.
   for (const [name, value] of Object.entries({ model, language })) {
     const get = () => {

@@ -9,7 +9,6 @@ import {
   looseExample,
   part,
   predict,
-  publishedRecipes,
   variantsOf,
 } from '../../server';
 import { openDryRun } from '../../server/models/external/dryRun';
@@ -20,7 +19,7 @@ import { cli } from '../support/cli';
 import { folderWith, tinyModel } from '../support/files';
 import { subject, useModels } from '../support/models';
 
-const { open, language } = useModels();
+const { language } = useModels();
 const TEXT = 'seven brave little goats climb steep rocky hills every morning';
 const suffixed = {
   transform: (word) => ['a', 'b', 'c'].map((end) => ({ replacement: word + end, kind: 'suffix' })),
@@ -129,17 +128,6 @@ test('a probability bar that is met without a flip is not called one', async () 
   expect((await attack(brittleModel(TEXT, 2), subject(TEXT), { recipe })).outcome).toBe('skipped');
 });
 
-test('a reduction keeps the answer of a real model', async () => {
-  const result = await attack(await open(), subject('A sometimes tedious film'), {
-    recipe: 'input-reduction',
-  });
-  expect(result).toMatchObject({
-    outcome: 'reduced',
-    variants: [{ prediction: result.prediction, isFlip: false }],
-  });
-  expect(result.variants[0].text.trim()).toBe('tedious');
-});
-
 test.each([
   [{ search: 'genetic', transformations: ['word-deletion'] }, {}, 'word-deletion changes their number'],
   [{ goal: 'fewest-words' }, {}, 'needs a transformation that drops words'],
@@ -185,20 +173,33 @@ test('a stop word that is kept from swaps alone may be merged, or follow a new w
   expect(await Promise.all([0, 1, 6].map(allows))).toEqual([true, false, true]);
 });
 
-test("textbugger's limit lets a typo into the key word of a short sentence", async () => {
-  const edits = [{ field: 'text', start: 12, end: 19, replacement: 'tedoius', kind: 'transposition' }];
-  const { constraints } = publishedRecipes.textbugger;
-  expect(await keepsTo(subject('a sometimes tedious film .'), edits, constraints, { language })).toBe(true);
-});
-
-test('a dry run counts a recipe that needs gradients', async () => {
+test('a dry run counts all of a search that needs gradients, or has an easy goal', async () => {
   const { model, counts } = await openDryRun(locateModel(tinyModel(), '.'), [subject(TEXT)]);
   const recipe = {
+    goal: { part: 'probability-below', bar: 0.99 },
     transformations: [{ part: 'gradient-swap', count: 2 }],
     search: { part: 'importance', by: 'gradient' },
   };
   expect((await attack(model, subject(TEXT), { recipe, language })).outcome).toBe('held');
   expect(counts.queries).toBe(1 + 2 * 10);
+});
+
+test('a gradient points to the target, if there is one', async () => {
+  const scoring = (...shares) => ({
+    kind: 'scores',
+    labels: ['a', 'b', 'c'],
+    logProbabilities: shares.map(Math.log),
+  });
+  const objectives = [];
+  const model = {
+    ...brittleModel(TEXT, 1),
+    labels: ['a', 'b', 'c'],
+    predict: async (texts) => texts.map(() => scoring(0.8, 0.1, 0.1)),
+    gradients: { of: async (_, objective) => void objectives.push(objective) },
+  };
+  const recipe = { transformations: [suffixed], search: { part: 'importance', by: 'gradient' } };
+  await attack(model, subject(TEXT), { recipe, target: 'c' });
+  expect(objectives[0](scoring(0.6, 0.1, 0.3))).toBeGreaterThan(objectives[0](scoring(0.6, 0.3, 0.1)));
 });
 
 test('a stored result goes by the definition, and none is kept of your own functions', async () => {
@@ -259,8 +260,7 @@ test("a project's recipes are listed and run, and an unfit one leaves --out alon
 
 test('the panel offers the recipes that suit the model', async () => {
   const editor = await openEditor(PROJECT, { text: PROJECT['a.csv'] });
-  await editor.attack(1);
-  await editor.connection.sendRequest('flipword/attack', { recipe: 'mine' });
+  await editor.attack(1, { recipe: 'mine' });
   const { recipes, variants } = editor.panel.at(-1);
   const names = recipes.map(({ name }) => name);
   expect(names).toEqual(expect.arrayContaining(['mine', 'hotflip', 'pwws']));

@@ -1,7 +1,7 @@
 // What holds for every published recipe.
 import { distance } from 'fastest-levenshtein';
 import { describe, expect, test } from 'vitest';
-import { attack, predict, publishedRecipes } from '../../server';
+import { attack, keepsTo, predict, publishedRecipes } from '../../server';
 import { STOP_WORDS } from '../../server/language/stopWords';
 import { variantOf } from '../../server/text/edits';
 import { brittleModel, brittleWriter, spied } from '../support/brittle';
@@ -127,4 +127,21 @@ test('without a budget, a long text still ends, and says why', async () => {
     outcome: 'budget',
     queries: 600,
   });
+});
+
+test('a reduction keeps the answer of a real model', async () => {
+  const result = await attack(await open(), subject('A sometimes tedious film'), {
+    recipe: 'input-reduction',
+  });
+  expect(result).toMatchObject({
+    outcome: 'reduced',
+    variants: [{ prediction: result.prediction, isFlip: false }],
+  });
+  expect(result.variants[0].text.trim()).toBe('tedious');
+});
+
+test("textbugger's limit lets a typo into the key word of a short sentence", async () => {
+  const edits = [{ field: 'text', start: 12, end: 19, replacement: 'tedoius', kind: 'transposition' }];
+  const { constraints } = publishedRecipes.textbugger;
+  expect(await keepsTo(subject('a sometimes tedious film .'), edits, constraints, { language })).toBe(true);
 });

@@ -7,14 +7,14 @@ import { batchSizeOf } from './endpoint';
 import { openExternalModel } from './externalModel';
 import { BATCH_SIZE } from './transport';
 
-/** Every word has a gradient, and as many words lie along it as are asked for. */
+/** Every word has a gradient. All that is proposed lies along it, since the constraints might pass any one. */
 const LEVEL_GRADIENTS: Gradients = {
   of: (text) =>
     Promise.resolve(
       wordsOf(text).map(({ start, end }) => ({ start, end, vector: Float32Array.of(1), timesInput: 0 })),
     ),
   wordsAlong: (_, count, { among } = {}) =>
-    Promise.resolve(among?.slice(0, count) ?? Array.from({ length: count }, (_, index) => `word${index}`)),
+    Promise.resolve(among?.slice() ?? Array.from({ length: count }, (_, index) => `word${index}`)),
 };
 
 /**
