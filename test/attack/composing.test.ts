@@ -11,9 +11,10 @@ import {
   predict,
   variantsOf,
 } from '../../server';
+import { FLAGS } from '../../server/analyses/flags/flags';
 import { openDryRun } from '../../server/models/external/dryRun';
 import { parseConfig } from '../../server/workspace/config';
-import { eventually, openEditor } from '../lsp/editor';
+import { eventually, openEditor, switchedOff } from '../lsp/editor';
 import { brittleModel } from '../support/brittle';
 import { cli } from '../support/cli';
 import { folderWith, tinyModel } from '../support/files';
@@ -45,7 +46,7 @@ test.each(SEARCHES)('%j finds a flip of three edits, and never passes a limit on
   expect(variants[0].edits).toHaveLength(3);
 
   const model = brittleModel(TEXT, 30);
-  await attack(model, subject(TEXT), { recipe });
+  await attack(model, subject(TEXT), { recipe, judge: false });
   expect(Math.max(...model.asked.map((text) => changedIn(text).length))).toBe(3);
   expect(model.asked.filter((text) => !isAllowed(text))).toEqual([]);
 });
@@ -102,18 +103,20 @@ test('a search of your own cannot report what breaks a rule', async () => {
 test('the worst score is reported where nothing flips, and sought past a flip', async () => {
   const recipe = { goal: 'worst-score', transformations: [suffixed], search: 'beam', maxEdits: 3 };
   const model = brittleModel(TEXT, 6);
-  const { outcome, variants } = await attack(model, subject(TEXT), { recipe });
+  const { outcome, variants } = await attack(model, subject(TEXT), { recipe, judge: false });
   const all = await Promise.all(model.asked.map(async (text) => (await predict(model, text)).scores.held));
   expect([outcome, variants[0].isFlip, variants[0].scores.held]).toEqual([
     'lowered',
     false,
     Math.min(...all),
   ]);
-  expect(await attack(brittleModel(TEXT, 0.4), subject(TEXT), { recipe })).toMatchObject({
+  expect(await attack(brittleModel(TEXT, 0.4), subject(TEXT), { recipe, judge: false })).toMatchObject({
     outcome: 'flipped',
     variants: [{ edits: { length: 3 } }],
   });
-  expect(await attack(model, subject(TEXT), { recipe, budget: 5 })).toMatchObject({ isCutShort: true });
+  expect(await attack(model, subject(TEXT), { recipe, judge: false, budget: 5 })).toMatchObject({
+    isCutShort: true,
+  });
 });
 
 test('a probability bar that is met without a flip is not called one', async () => {
@@ -122,10 +125,15 @@ test('a probability bar that is met without a flip is not called one', async () 
     transformations: [suffixed],
     search: 'beam',
   };
-  const { outcome, variants } = await attack(brittleModel(TEXT, 6.5), subject(TEXT), { recipe });
+  const { outcome, variants } = await attack(brittleModel(TEXT, 6.5), subject(TEXT), {
+    recipe,
+    judge: false,
+  });
   expect([outcome, variants[0].prediction]).toEqual(['lowered', 'held']);
   expect(variants[0].scores.held).toBeLessThan(0.99);
-  expect((await attack(brittleModel(TEXT, 2), subject(TEXT), { recipe })).outcome).toBe('skipped');
+  expect((await attack(brittleModel(TEXT, 2), subject(TEXT), { recipe, judge: false })).outcome).toBe(
+    'skipped',
+  );
 });
 
 test.each([
@@ -208,7 +216,7 @@ test('a stored result goes by the definition, and none is kept of your own funct
   const kindOf = async (transformation) => {
     const recipes = { mine: { transformations: [transformation], search: 'beam' } };
     const examiner = await Examiner.open(model, [row], { recipes });
-    return (await examiner.attack(row, { recipe: 'mine' })).variants[0].edits[0].kind;
+    return (await examiner.attack(row, { recipe: 'mine', judge: false })).variants[0].edits[0].kind;
   };
   const marking = (kind) => ({ transform: (word) => [{ replacement: `${word}!`, kind }] });
   for (const kind of ['deletion', 'insertion']) {
@@ -259,7 +267,8 @@ test("a project's recipes are listed and run, and an unfit one leaves --out alon
 });
 
 test('the panel offers the recipes that suit the model', async () => {
-  const editor = await openEditor(PROJECT, { text: PROJECT['a.csv'] });
+  const settings = { diagnostics: { severity: switchedOff('wording-flip', ...FLAGS) } };
+  const editor = await openEditor(PROJECT, { text: PROJECT['a.csv'], options: { settings } });
   await editor.attack(1, { recipe: 'mine' });
   const { recipes, variants } = editor.panel.at(-1);
   const names = recipes.map(({ name }) => name);
