@@ -66,6 +66,10 @@ test('a text of 900 words costs a bounded number of queries', async () => {
   expect([ignored.tried, model.asked.length < 400]).toEqual([12, true]);
 });
 
+test('the words of a long text are not all tagged', async () => {
+  expect(await meaningChangesIn(`${'x-y '.repeat(5000)}. It is good.`, () => true, 12)).toEqual([]);
+});
+
 test.each([
   ['The food is good.', ['The food is not good.', 'The food is bad.']],
   ["I don't want a refund", ['I do want a refund']],
@@ -91,6 +95,17 @@ test('a part that does not apply says why', async () => {
   await expect(explain(needing(), subject('Hi'), { only: ['ancor'] })).rejects.toThrow(
     'Choose from: shortest',
   );
+});
+
+test('a number that moved is not just called the same', async () => {
+  const model = {
+    ...{ ...needing(), task: 'regression', labels: [], isLabelOnly: false, decision: { tolerance: 100 } },
+    predict: async (texts) => texts.map(({ length }) => ({ kind: 'number', value: length })),
+  };
+  const { shortest, ignored } = await explain(model, subject('It is good.'), {
+    only: ['shortest', 'ignored'],
+  });
+  for (const { summary } of [shortest, ignored]) expect(summary).toContain('moves by less than 100');
 });
 
 test('each text that is shown gets the shown answer from the real model', async () => {
@@ -119,7 +134,16 @@ test('a fit to the file without the lines that are named gives the answer that i
 
 test('a dry run sends an endpoint nothing, and counts no fewer calls than it then gets', async () => {
   const { url, requests } = await startEndpoint(({ texts }) => texts.map(moodOf));
-  const args = ['explain', '--text', 'It is a wonderful old day.', '--model', url, '--json'];
+  const args = [
+    'explain',
+    '--text',
+    'It is a wonderful old day.',
+    '--model',
+    url,
+    '--only',
+    'shortest,anchor',
+    '--json',
+  ];
   const [{ queries }] = (await cli([...args, '--dry-run'])).lines;
   expect(requests).toEqual([]);
   const [{ anchor }] = (await cli(args)).lines;

@@ -3,7 +3,7 @@ import { askingFor, firstOutput } from '../../attack/steadiness';
 import { defined } from '../../errors';
 import { trainingOf } from '../../models/fitted/training';
 import { type Model, type ModelOutput, refusalIn, type Scheduling, type Subject } from '../../models/model';
-import { type Prediction, predictionOf } from '../../models/prediction';
+import { DEFAULT_TOLERANCE, type Prediction, predictionOf } from '../../models/prediction';
 import { protectedSpansOf } from '../../text/protectedSpans';
 import { contains, overlaps, type Span } from '../../text/spans';
 
@@ -56,6 +56,14 @@ export async function baselineOf(
 export function keepsAnswer({ output: first, change }: Baseline, output: ModelOutput): boolean {
   if (first.kind === 'text') return output.kind === 'text' && output.text === first.text;
   return !refusalIn(output) && !change(output).met;
+}
+
+/** "The same" would overstate it for a number. */
+export function noteOnSameness({ model: { decision = {} }, output }: Baseline): string {
+  const { thresholds, tolerance = DEFAULT_TOLERANCE } = decision;
+  return output.kind === 'number' && !thresholds
+    ? ` A number counts as the same if it moves by less than ${tolerance}.`
+    : '';
 }
 
 /** A text with its answer at full precision, if that is still the original's, and would be if the user tried it. */

@@ -1,7 +1,7 @@
 import type { Prediction } from '../../models/prediction';
 import { plural } from '../../numbers';
 import { type Variant, variantOf } from '../../text/edits';
-import { type Baseline, confirmedKept } from './baseline';
+import { type Baseline, confirmedKept, noteOnSameness } from './baseline';
 import { meaningChangesIn } from './meaningChanges';
 
 export const MAX_MEANING_EDITS = 12;
@@ -25,7 +25,8 @@ export async function ignoredEditsOf(baseline: Baseline): Promise<IgnoredEdits> 
     }),
   );
   const variants = answers.filter((variant) => !!variant);
-  return { tried: changes.length, variants, summary: summaryOf(variants.length, changes.length) };
+  const note = variants.length > 0 ? noteOnSameness(baseline) : '';
+  return { tried: changes.length, variants, summary: summaryOf(variants.length, changes.length) + note };
 }
 
 function summaryOf(ignored: number, tried: number): string {

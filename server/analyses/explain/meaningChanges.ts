@@ -28,6 +28,8 @@ interface Place {
   tagsAt: (step: -1 | 0 | 1) => Promise<Tagging>;
 }
 
+/** Tagging is slow, so a longer text is edited only in its first words. */
+const MAX_WORDS = 500;
 const MIN_SENSE_SHARE = 0.4;
 const MAX_RARITY = 35;
 
@@ -63,14 +65,18 @@ export async function meaningChangesIn(
   count: number,
 ): Promise<MeaningChange[]> {
   const tokens = tokensOf(text);
+  const open = [...tokens.entries()].filter(([, token]) => isOpen(token)).slice(0, MAX_WORDS);
+  const stretch = { start: open[0]?.[1].start ?? 0, end: open.at(-1)?.[1].end ?? 0 };
+  const { left, right } = slotAt(text, stretch);
+  const tagged = { start: stretch.start - left.length, end: stretch.end + right.length };
   const negations: MeaningChange[] = [];
   const antonyms: MeaningChange[] = [];
-  for (const [index, token] of tokens.entries()) {
+  for (const [index, token] of open) {
     if (Math.min(negations.length, antonyms.length) >= count / 2) break;
     const slot = slotAt(text, token);
-    if (!isOpen(token) || slot.left.endsWith('-') || slot.right.startsWith('-')) continue;
+    if (slot.left.endsWith('-') || slot.right.startsWith('-')) continue;
     await ownTurn();
-    const place = placeOf(text, tokens, index);
+    const place = placeOf(text, tokens, index, tagged);
     const negation = withoutNegation(place) ?? (await withNegation(place));
     if (negation) negations.push(negation);
     const antonym = await antonymAt(place);
@@ -85,7 +91,7 @@ export async function meaningChangesIn(
     .slice(0, count);
 }
 
-function placeOf(text: string, tokens: Token[], index: number): Place {
+function placeOf(text: string, tokens: Token[], index: number, tagged: Span): Place {
   const token = defined(tokens[index]);
   const slot = slotAt(text, token);
   const left = /[^.,;:!?()"\n]*$/.exec(slot.left)?.[0] ?? '';
@@ -96,7 +102,7 @@ function placeOf(text: string, tokens: Token[], index: number): Place {
     next: /^ \w/.test(right) ? (tokens[index + 1]?.key ?? '') : '',
     tagsAt(step) {
       const { start, end } = tokens[index + step] ?? token;
-      return tag(text.slice(0, start), text.slice(start, end), text.slice(end));
+      return tag(text.slice(tagged.start, start), text.slice(start, end), text.slice(end, tagged.end));
     },
   };
 }

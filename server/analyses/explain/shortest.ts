@@ -6,9 +6,10 @@ import { chunked } from '../../collections';
 import { trainingOf } from '../../models/fitted/training';
 import type { Prediction } from '../../models/prediction';
 import { plural } from '../../numbers';
-import { isEdited, type Variant } from '../../text/edits';
+import { type Edit, variantOf } from '../../text/edits';
+import type { Span } from '../../text/spans';
 import { compoundsOf } from '../../text/words';
-import { type Baseline, confirmedKept } from './baseline';
+import { type Baseline, confirmedKept, noteOnSameness } from './baseline';
 
 export const MAX_REDUCTION_QUERIES = 200;
 /** The recipe reads a text twice for each word, so a longer one loses whole stretches. */
@@ -26,17 +27,22 @@ export interface Shortest {
 }
 
 /** Drops halves of what is left, and ever smaller parts while none can go. */
-const byStretches: Search = async function* (space, original) {
+const byStretches: Search = function* (space, original) {
+  const { text, field } = space.setting.subject;
+  // Asking the space for each deletion in turn would take minutes on a long text.
+  const deletionOf = ({ start, end }: Span): Edit => ({
+    ...{ field, start, end: text[end] === ' ' ? end + 1 : end },
+    ...{ replacement: '', kind: 'word-deletion' },
+  });
   let current = original;
   for (let parts = 2; ;) {
-    const left = space.words.filter((word) => !isEdited(current, word));
+    const { edits } = current;
+    const gone = new Set(edits.map(({ start }) => start));
+    const left = space.words.filter(({ start }) => !gone.has(start));
     if (left.length < 2) return;
-    const variants: Variant[] = [];
-    for (const stretch of chunked(left, Math.ceil(left.length / parts))) {
-      let variant: Variant = current;
-      for (const word of stretch) variant = (await space.variantsAt(word, variant))[0] ?? variant;
-      variants.push(variant);
-    }
+    const variants = chunked(left, Math.ceil(left.length / parts)).map((stretch) =>
+      variantOf(text, [...edits, ...stretch.map(deletionOf)]),
+    );
     const best = bestOf([current, ...(yield variants)]) ?? current;
     if (best === current && parts >= left.length) return;
     parts = best === current ? 2 * parts : Math.max(2, parts - 1);
@@ -70,7 +76,7 @@ export async function shortestOf(baseline: Baseline): Promise<Shortest> {
     const variant = await confirmedKept(baseline, reduced);
     if (!variant) continue;
     const words = compoundsOf(reduced).length;
-    const summary = `The answer is the same with ${words} of the ${plural(originalWords, 'word')} that the model reads.`;
+    const summary = `The answer is the same with ${words} of the ${plural(originalWords, 'word')} that the model reads.${noteOnSameness(baseline)}`;
     return { variant, words, originalWords, summary };
   }
   return {
