@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { type FixParams, FixRequest, ROW_FIXES, UndoRequest } from '../server/lsp/protocol';
+import { CASE_FIXES, type FixParams, FixRequest, ROW_FIXES, UndoRequest } from '../server/lsp/protocol';
 import { CASES_NAME, CONFIG_NAME } from '../server/workspace/fileNames';
 import type { Client } from './client';
 import { flash, plainMessage, showingErrors } from './messages';
@@ -7,7 +7,7 @@ import { flash, plainMessage, showingErrors } from './messages';
 /** Has the server carry out a fix, and offers to undo one that went into the project's files. */
 export async function applyFix(client: Client, params: FixParams): Promise<void> {
   const { kind } = params.fix;
-  if (!ROW_FIXES.includes(kind)) refuseUnsaved(kind === 'saveCase' ? CASES_NAME : CONFIG_NAME);
+  if (!ROW_FIXES.includes(kind)) refuseUnsaved(CASE_FIXES.includes(kind) ? CASES_NAME : CONFIG_NAME);
   const { message, undoId } = await (await client.started()).sendRequest(FixRequest, params);
   if (undoId === undefined) flash(message);
   else {

@@ -3,15 +3,13 @@ import type { Pattern } from '../server/analyses/rules/patterns';
 import { BINARY_EXTENSIONS, TEXT_EXTENSIONS } from '../server/documents/extensions';
 import { OpenFlagModelsRequest } from '../server/lsp/auditProtocol';
 import { FindRulesRequest, RuleCasesRequest } from '../server/lsp/explainProtocol';
-import { FixRequest, ReportRequest, RowRangeRequest, ScanRequest } from '../server/lsp/protocol';
+import { ReportRequest, RowRangeRequest, ScanRequest } from '../server/lsp/protocol';
 import type { ReportAction } from '../server/lsp/reportState';
-import { plural } from '../server/numbers';
-import { CASES_NAME } from '../server/workspace/fileNames';
 import type { Client } from './client';
 import { chooseModel } from './configure';
 import { showFile } from './editors';
-import { undoFix } from './fixes';
-import { flash, showingErrors } from './messages';
+import { applyFix } from './fixes';
+import { showingErrors } from './messages';
 import { saveReport, untilChecked } from './reportExport';
 import { ReportPage } from './reportPage';
 import type { Status } from './status';
@@ -132,41 +130,10 @@ export class Reports {
     }
   }
 
-  /** Saves each of the rule's flips as its quick fix would, and offers one Undo for them all. */
   private async saveRule(document: vscode.Uri, pattern: Pattern): Promise<void> {
     const { client } = this;
-    const fixes = await client.languageClient.sendRequest(RuleCasesRequest, {
-      uri: document.toString(),
-      pattern,
-    });
-    if (
-      vscode.workspace.textDocuments.some(
-        ({ isDirty, uri }) => isDirty && uri.path.endsWith(`/${CASES_NAME}`),
-      )
-    )
-      throw new Error(`${CASES_NAME} has unsaved changes. Save it, and try again.`);
-    const undoIds: number[] = [];
-    const undo = async () => {
-      for (const id of undoIds.toReversed()) await undoFix(client, id);
-    };
-    try {
-      for (const fix of fixes) {
-        const { undoId } = await client.languageClient.sendRequest(FixRequest, fix);
-        if (undoId !== undefined) undoIds.push(undoId);
-      }
-    } catch (error) {
-      // Its message says that nothing was done.
-      await undo();
-      throw error;
-    }
-    if (undoIds.length === 0) {
-      flash(fixes.length > 0 ? `${CASES_NAME} has these cases already.` : 'That rule flips no row now.');
-      return;
-    }
-    const message = `Saved ${plural(undoIds.length, 'case')} in ${CASES_NAME}, as known failures.`;
-    if (!(await vscode.window.showInformationMessage(message, 'Undo'))) return;
-    await undo();
-    flash(`Undone: ${message}`);
+    const uri = document.toString();
+    await applyFix(client, await client.languageClient.sendRequest(RuleCasesRequest, { uri, pattern }));
   }
 
   private async reveal(document: vscode.Uri, row: number, text: string): Promise<void> {

@@ -29,3 +29,13 @@ export function chunked<T>(items: readonly T[], size: number): T[][] {
     items.slice(index * size, (index + 1) * size),
   );
 }
+
+/** One from each in turn, so that a long one does not crowd out the others. */
+export function* interleaved<T>(sources: Iterator<T>[]): Generator<T> {
+  for (const source of sources) {
+    const next = source.next();
+    if (next.done) continue;
+    yield next.value;
+    sources.push(source);
+  }
+}

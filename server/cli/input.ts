@@ -9,6 +9,7 @@ import { badInput } from '../errors';
 import { locatePrompt, openPrompt, type PromptAddress } from '../models/prompts/address';
 import { bindingOf, columnsOf, type Config, findConfig } from '../workspace/config';
 import type { Binding } from '../workspace/configSchema';
+import { isBehaviourFile } from '../workspace/fileNames';
 import {
   bindingOfPrompt,
   casesFileOf,
@@ -52,9 +53,15 @@ export interface Input extends Origin, Part {
   stream?: { strata: Strata; parts(): AsyncIterable<Part> };
 }
 
+export function refuseBehaviourFile(file = ''): void {
+  if (isBehaviourFile(file))
+    throw badInput(`${file} has behaviour tests. Run them with: flipword behave ${file}`);
+}
+
 export function originOf(given: string | undefined, options: InputOptions): Origin {
   const { text, label, pairedWith, fields, textColumn, labelColumn, pair, model } = options;
   if (given === undefined && text === undefined) throw badInput('Give a FILE, or one text with --text.');
+  refuseBehaviourFile(given);
   const config = findConfig(given === undefined ? '.' : path.dirname(given));
   // A binding's columns are those of a data set, not of a file of pairs.
   const { file, binding, prompt } = fields ? { file: given } : rowsAndPrompt(given, config, options);

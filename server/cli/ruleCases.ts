@@ -6,11 +6,10 @@ import type { RuleCase } from '../analyses/rules/rules';
 import type { Example } from '../documents/dataSet';
 import { readTextFile } from '../documents/file';
 import { badInput, defined } from '../errors';
-import { inputOf } from '../models/model';
 import type { ModelSource } from '../models/source';
 import { plural } from '../numbers';
 import { setUpOf } from '../workspace/caseModels';
-import { identityOf, readCases } from '../workspace/cases';
+import { identityOf, readCases, savedCaseOf } from '../workspace/cases';
 import { CASES_VERSION, type SavedCase } from '../workspace/caseSchema';
 import { nearestFile, pathFrom } from '../workspace/config';
 import { CASES_NAME, CONFIG_NAME } from '../workspace/fileNames';
@@ -40,8 +39,9 @@ export function caseSaver({ file, config, binding }: Origin, source: ModelSource
 
   return (cases: RuleCase<Example>[]): string => {
     const before = read();
-    const text = cases.reduce((soFar, each) => {
-      const value = { ...savedCaseOf(each, !!source.prompt), ...common, knownFailure: true };
+    const text = cases.reduce((soFar, { subject, original, flip }) => {
+      const found = { text: flip.text, expected: original.prediction, ...common };
+      const value = savedCaseOf(subject, found, !!source.prompt);
       return withEntry<SavedCase>(soFar, { list: 'cases', value, identityOf });
     }, before.text);
     const added = readCases(casesFile, text).length - before.count;
@@ -64,21 +64,4 @@ function runAs(casesFile: string, common: Partial<SavedCase>): unknown {
 function essenceOf(source: ModelSource): unknown {
   const settings = { ...source.settings, maxQueries: undefined, headers: undefined, prompt: undefined };
   return JSON.parse(JSON.stringify({ ...source, settings, namedBy: undefined, columns: undefined }));
-}
-
-function savedCaseOf({ subject, original, flip }: RuleCase<Example>, isPrompted: boolean): SavedCase {
-  const { text, field, pair, fields, values, checks } = subject;
-  const [first, second] = inputOf(flip.text, subject);
-  const others = Object.entries({ ...values, ...fields }).filter(([name]) => name !== field);
-  return {
-    text: flip.text,
-    expected: original.prediction,
-    original: text,
-    ...(pair && (pair[0] === field ? { after: second } : { before: first })),
-    ...(isPrompted && {
-      variable: field,
-      values: others.length > 0 ? Object.fromEntries(others) : undefined,
-      checks,
-    }),
-  };
 }

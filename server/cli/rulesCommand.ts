@@ -123,7 +123,7 @@ function linesOf(rule: Rule<PlacedExample>, index: number, file: string, { bold,
   return [
     ...(index > 0 ? [''] : []),
     `${index + 1}. ${bold(printable(name))}  ${dim(pattern.kind)}`,
-    `   ${summary}${newRows < flips ? ` No rule above flips ${plural(newRows, 'row')} of these.` : ''}`,
+    `   ${summary}${newRows < flips ? ` The rules above flip ${flips - newRows} of these rows too.` : ''}`,
     ...cases.slice(0, EXAMPLES_SHOWN).flatMap(({ subject, original, flip, isSource }) => [
       `   ${dim(printable(`${file}:${subject.line}`))}  ${printable(describeChange(original, flip))}${isSource ? dim('  suggested it') : ''}`,
       `     ${diffOf(subject.text, flip.edits)

@@ -9,6 +9,7 @@ import { isSuiteFile, suiteFileFor, suitesNear } from '../workspace/gate/places'
 import { DEFAULT_LABEL_DROP, FALSE_ALARM_RATE } from '../workspace/gate/verdict';
 import { csvOf } from './formats/csv';
 import { junitOf } from './formats/junit';
+import { refuseBehaviourFile } from './input';
 import { withModelFlags } from './modelChoice';
 import { csvOption, maxSkippedOption, printingCommand, shareFrom } from './options';
 import { openResultFiles } from './resultFiles';
@@ -67,6 +68,7 @@ function filesOf(given: string | undefined): { cases?: string; suites: string[] 
     const cases = nearestFile('.', CASES_NAME);
     return { cases: cases && path.relative('.', cases), suites: suitesNear('.') };
   }
+  refuseBehaviourFile(given);
   const suite = isSuiteFile(given) ? given : suiteFileFor('.', given);
   if (suite === given || existsSync(suite)) return { suites: [suite] };
   if (/\.jsonc?$/i.test(given) || !isDataFile(given)) return { cases: given, suites: [] };

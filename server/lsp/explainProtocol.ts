@@ -17,7 +17,7 @@ export const ExplanationNotification = new NotificationType<{ id: number; state:
 
 /** Lets the report look for rules in the file as it is now, where it would not unasked. */
 export const FindRulesRequest = new RequestType<{ uri: string }, null, void>('flipword/findRules');
-/** The fixes that save a rule's flips as cases. */
-export const RuleCasesRequest = new RequestType<{ uri: string; pattern: Pattern }, FixParams[], void>(
+/** The fix that saves a rule's flips as cases. */
+export const RuleCasesRequest = new RequestType<{ uri: string; pattern: Pattern }, FixParams, void>(
   'flipword/ruleCases',
 );

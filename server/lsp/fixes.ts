@@ -12,10 +12,11 @@ import { insertRow, replaceText } from '../documents/writeBack';
 import { badInput } from '../errors';
 import { hashOf } from '../installation';
 import { inputOf } from '../models/model';
+import { plural } from '../numbers';
 import { describeEdits, type Edit, isEdited, variantOf } from '../text/edits';
 import { swapOf } from '../text/swaps';
-import { identityOf } from '../workspace/cases';
-import { CASES_VERSION, casesSchema, type SavedCase } from '../workspace/caseSchema';
+import { identityOf, savedCaseOf } from '../workspace/cases';
+import { CASES_VERSION, casesSchema } from '../workspace/caseSchema';
 import { nearestFile, pathFrom } from '../workspace/config';
 import { CONFIG_VERSION, configSchema } from '../workspace/configSchema';
 import { CASES_NAME, CONFIG_NAME } from '../workspace/fileNames';
@@ -23,6 +24,7 @@ import { rangeOf } from '../workspace/findings';
 import { shortName } from '../text/excerpts';
 import { ProjectEdits } from './projectEdits';
 import {
+  type CaseToSave,
   type FixOrigin,
   type FixParams,
   FixRequest,
@@ -80,12 +82,6 @@ export function remediesFor(
 /** Whether the model reads the same for `row` as for `example` with `text` in it. */
 function readsAs(row: Example, text: string, example: Example): boolean {
   return isDeepStrictEqual(inputOf(row.text, row), inputOf(text, example));
-}
-
-/** What a prompt needs of a case besides its text. */
-function promptCaseOf({ field, fields, values, checks }: FixOrigin['example']): Partial<SavedCase> {
-  const others = Object.entries({ ...values, ...fields }).filter(([name]) => name !== field);
-  return { variable: field, values: others.length > 0 ? Object.fromEntries(others) : undefined, checks };
 }
 
 /** A fix to an open file waits for the editor to make its `edit`. Any other is done. */
@@ -195,37 +191,42 @@ export function fixesFor(services: Services) {
       );
     const folder = path.dirname(marker);
 
+    const save = (cases: CaseToSave[], messageOf: (added: number) => string) => {
+      const entries = cases.map(({ origin, text, expected }) => ({
+        ...{ list: 'cases', identityOf },
+        value: savedCaseOf(origin.example, { text, expected, file: pathFrom(marker, file) }, isPrompted),
+      }));
+      return edits.add(folder, CASES, entries, messageOf);
+    };
+
     switch (fix.kind) {
-      case 'saveCase': {
-        const [first, second] = inputOf(fix.text, example);
-        const original = example.partOf ?? example.text;
-        const saved: SavedCase = {
-          text: fix.text,
-          expected: fix.expected,
-          file: pathFrom(marker, file),
-          original: original === fix.text ? undefined : original,
-          ...(example.pair && (example.pair[0] === example.field ? { after: second } : { before: first })),
-          ...(isPrompted && promptCaseOf(example)),
-          knownFailure: true,
-        };
-        return edits.add(
-          folder,
-          CASES,
-          { list: 'cases', value: saved, identityOf },
-          `Saved "${shortName(fix.text)}" in ${CASES_NAME}, as a known failure.`,
+      case 'saveCase':
+        return save(
+          [{ ...fix, origin }],
+          () => `Saved "${shortName(fix.text)}" in ${CASES_NAME}, as a known failure.`,
         );
-      }
+      case 'saveCases':
+        for (const each of fix.cases) rowOf(each.origin);
+        return save(
+          fix.cases,
+          (added) => `Saved ${plural(added, 'case')} in ${CASES_NAME}, as known failures.`,
+        );
       case 'notSame': {
         const message = `${describeEdits(example.text, [fix.edit])} will not be shown again in this project.`;
-        return edits.add(folder, CONFIG, { list: 'notSame', value: swapOf(example.text, fix.edit) }, message);
+        return edits.add(
+          folder,
+          CONFIG,
+          [{ list: 'notSame', value: swapOf(example.text, fix.edit) }],
+          () => message,
+        );
       }
       case 'ignore':
       case 'heed': {
         const entry = { list: 'ignore', value: fix.entry };
         const about = `${fix.entry.code} in "${shortName(example.text)}"`;
         return fix.kind === 'ignore'
-          ? edits.add(folder, CONFIG, entry, `${CONFIG_NAME} now ignores ${about}.`)
-          : edits.remove(folder, CONFIG, entry, `${CONFIG_NAME} no longer ignores ${about}.`);
+          ? edits.add(folder, CONFIG, [entry], () => `${CONFIG_NAME} now ignores ${about}.`)
+          : edits.remove(folder, CONFIG, [entry], () => `${CONFIG_NAME} no longer ignores ${about}.`);
       }
     }
   };

@@ -14,7 +14,13 @@ interface ProjectFile {
 }
 
 type Change = typeof withEntry;
-type Listed<T> = [folder: string, kind: ProjectFile, entry: Entry<T>, message: string];
+/** The message is for how many of the entries made a difference. */
+type Listed<T> = [
+  folder: string,
+  kind: ProjectFile,
+  entries: Entry<T>[],
+  messageOf: (count: number) => string,
+];
 
 /** Adds entries to the lists in a project's files, and takes them out. The editor's own Undo does not reach those files. */
 export class ProjectEdits {
@@ -40,16 +46,25 @@ export class ProjectEdits {
     return { message: `Undone: ${undoing.message}` };
   }
 
-  private apply<T>(change: Change, reverse: Change, ...[folder, kind, entry, message]: Listed<T>): FixResult {
+  private apply<T>(
+    change: Change,
+    reverse: Change,
+    ...[folder, kind, entries, messageOf]: Listed<T>
+  ): FixResult {
     const file = path.join(folder, kind.name);
     const before = this.read(file, kind);
-    const after = change(orNewFile(before ?? '', kind.version), entry);
-    if (after === before) return { message: `${kind.name} says so already.` };
+    let after = orNewFile(before ?? '', kind.version);
+    const made = entries.filter((entry) => after !== (after = change(after, entry)));
+    if (made.length === 0) return { message: `${kind.name} says so already.` };
+    const message = messageOf(made.length);
     this.write(file, after);
     const undo = () => {
       const now = this.read(file, kind);
-      // If the file has been edited since, only this entry is touched.
-      this.write(file, now === after ? before : now && reverse(now, entry));
+      // If the file has been edited since, only these entries are touched.
+      this.write(
+        file,
+        now === after ? before : now && made.reduce((text, entry) => reverse(text, entry), now),
+      );
     };
     this.undoings.set(++this.lastId, { message, undo });
     return { message, undoId: this.lastId };

@@ -128,16 +128,25 @@ export interface FixOrigin {
   /** If it is a row or part of one: its number, and a hash of all that is written for it. */
   row?: { number: number; written: string };
 }
+export interface CaseToSave {
+  origin: FixOrigin;
+  text: string;
+  expected: string;
+}
 export type Fix =
   | { kind: 'addRow'; edits: Edit[] }
   | { kind: 'mend'; edits: Edit[] }
   | { kind: 'reword'; edits: Edit[] }
   | { kind: 'relabel'; label: string }
   | { kind: 'saveCase'; text: string; expected: string }
+  /** Of several rows of one file: all are saved, or none, and one Undo takes them back. */
+  | { kind: 'saveCases'; cases: CaseToSave[] }
   | { kind: 'notSame'; edit: Edit }
   | { kind: 'ignore' | 'heed'; entry: Ignored };
 /** The fixes that change the data file, where the editor's own Undo reaches them. */
 export const ROW_FIXES: readonly Fix['kind'][] = ['addRow', 'mend', 'reword', 'relabel'];
+/** The fixes that go into the cases file. The others go into flipword.json. */
+export const CASE_FIXES: readonly Fix['kind'][] = ['saveCase', 'saveCases'];
 export interface Remedy {
   title: string;
   fix: Fix;

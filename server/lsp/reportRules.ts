@@ -47,10 +47,14 @@ export function handleRules(services: Services, checkerOf: (uri: string) => Chec
         ...basis.options,
         priority: Priority.cursor,
       });
-      return cases.map(({ subject, original, flip }) => ({
+      const toSave = cases.map(({ subject, original, flip }) => ({
         origin: originOf(uri, defined(rows.get(subject.row))),
-        fix: { kind: 'saveCase' as const, text: flip.text, expected: original.prediction },
+        text: flip.text,
+        expected: original.prediction,
       }));
+      const [first] = toSave;
+      if (!first) throw badInput('That rule flips no row now, so nothing was saved.');
+      return { origin: first.origin, fix: { kind: 'saveCases' as const, cases: toSave } };
     }),
   );
 }

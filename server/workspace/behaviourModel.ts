@@ -72,10 +72,14 @@ export function labelFinder(model: Model, suite: BehaviourSuite, map: Record<str
     const found = classifies(model) ? (matched(written, asKnown) ?? decided(model, written)) : undefined;
     if (found !== undefined) return found;
     const mapped = map[findLabel(Object.keys(map), written) ?? ''];
+    if (model.labels.length === 0)
+      throw new Unsuited(`${model.name} has no labels, so it never answers "${written}".`);
+    const answers = `${model.name} answers ${listed(model.labels)}`;
+    // Whoever maps a label wants its tests run, so a slip there must not skip them.
+    if (mapped !== undefined)
+      throw badInput(`${answers}, and not "${mapped}". Map "${written}" to one of those.`);
     throw new Unsuited(
-      model.labels.length > 0
-        ? `${model.name} answers ${listed(model.labels)}, and not "${mapped ?? written}". If one of those means it, map it with "labels" or --label-map.`
-        : `${model.name} has no labels, so it never answers "${written}".`,
+      `${answers}, and not "${written}". If one of those means it, map it with "labels" or --label-map.`,
     );
   };
 }

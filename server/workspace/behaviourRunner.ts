@@ -3,8 +3,8 @@ import { pMapIterable } from 'p-map';
 import { type BehaviourCase, casesOf, keyOf, textsOf } from '../analyses/behaviour/cases';
 import { labelsIn } from '../analyses/behaviour/expectations';
 import { runTest, type Tally } from '../analyses/behaviour/runTest';
-import { inTurn } from '../analyses/behaviour/templates';
 import { Unsuited } from '../analyses/behaviour/test';
+import { interleaved } from '../collections';
 import type { Example } from '../documents/dataSet';
 import { readDataSet } from '../documents/file';
 import { lineNumberAt } from '../documents/lines';
@@ -144,7 +144,7 @@ export async function* runBehaviour(
 
 /** An endpoint is first asked a few of these. A zero-shot model or a prompt takes its labels from them. */
 function openingRows({ suite, steps, labels }: BehaviourPlan): Example[] {
-  const texts = [...inTurn(steps.map(({ test, cases }) => textsOf(test, cases.slice(0, 4)).values()))];
+  const texts = [...interleaved(steps.map(({ test, cases }) => textsOf(test, cases.slice(0, 4)).values()))];
   const ownLabels = steps.flatMap(({ cases }) => cases.flatMap(({ original }) => original.label ?? []));
   const named = suite.tests
     .flatMap(labelsIn)

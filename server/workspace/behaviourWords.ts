@@ -48,6 +48,7 @@ export function exampleLines({ result }: TestedBehaviour, count: number): string
 
 function failureLines({ original, ...changed }: Failure, label: string | undefined): string[] {
   const answerOf = (answered: AnsweredText) => {
+    if (answered.refusal) return `${describePrediction(answered)} (${shortName(answered.refusal.reason)})`;
     const score = label === undefined ? undefined : answered.scores[label];
     return score === undefined ? describePrediction(answered) : `${label ?? ''} at ${percent(score)}`;
   };

@@ -1,8 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { type Node, parseTree } from 'jsonc-parser';
+import type { Example } from '../documents/dataSet';
 import { readTextFile } from '../documents/file';
 import { lineNumberAt } from '../documents/lines';
 import { badInput, defined } from '../errors';
+import { inputOf } from '../models/model';
 import type { Span } from '../text/spans';
 import { casesSchema, type SavedCase } from './caseSchema';
 import { parseProjectFile } from './projectFile';
@@ -25,6 +27,28 @@ export function readCases(file: string, source = readTextFile(file)): Case[] {
 export function identityOf(saved: SavedCase): string {
   const { text, expected, file, model, original, before, after, variable, values, checks } = saved;
   return JSON.stringify([text, expected, file, model, original, before, after, variable, values, checks]);
+}
+
+/** `text` in the place of the example's, as a known failure. A prompt also needs the example's other variables. */
+export function savedCaseOf(
+  example: Omit<Example, 'record'>,
+  { text, expected, file, model }: Pick<SavedCase, 'text' | 'expected' | 'file' | 'model'>,
+  isPrompted: boolean,
+): SavedCase {
+  const { field, pair, fields, values, checks, partOf: original = example.text } = example;
+  const [first, second] = inputOf(text, example);
+  const others = Object.entries({ ...values, ...fields }).filter(([name]) => name !== field);
+  return {
+    ...{ text, expected, file, model },
+    original: original === text ? undefined : original,
+    ...(pair && (pair[0] === field ? { after: second } : { before: first })),
+    ...(isPrompted && {
+      variable: field,
+      values: others.length > 0 ? Object.fromEntries(others) : undefined,
+      checks,
+    }),
+    knownFailure: true,
+  };
 }
 
 /** Removes the marks of `fixed`, and says how many. They are looked up afresh, since the file may have been edited. */

@@ -7,7 +7,10 @@ import { parse } from 'yaml';
 import { locateModel, planBehaviour, readBehaviour, runBehaviour, starterSuite } from '../../server';
 import { loadLists } from '../../server/analyses/behaviour/lists';
 import { starterText } from '../../server/analyses/behaviour/starter';
+import { rank } from '../../server/analyses/behaviour/sweep';
 import { fill, fillingsOf } from '../../server/analyses/behaviour/templates';
+import { Unsuited } from '../../server/analyses/behaviour/test';
+import { originOf } from '../../server/cli/input';
 import { sigmoid } from '../../server/numbers';
 import { Random } from '../../server/text/random';
 import { inventoryOf } from '../../server/workspace/inventory';
@@ -136,6 +139,10 @@ test('a file reads the same with a BOM and CRLF, keeps the spelling of values, a
   expect(samples.map((text) => fits(parse(text)))).toEqual([true, true, false]);
 });
 
+test('a command on rows points to behave', () => {
+  expect(() => originOf('a.behave.yml', {})).toThrow('flipword behave a.behave.yml');
+});
+
 const MOODS = {
   lists: { good: ['wonderful', 'fine', 'nice', 'great'] },
   labels: { positive: 'happy' },
@@ -236,6 +243,19 @@ test.each([scoredMoods, moodOf])(
     expect(mapped[1]).toMatchObject({ outcome: 'passed', expected: 'sad' });
   },
 );
+
+test('neither a misspelt label in a map nor a refusal in a sweep is skipped', async () => {
+  const { url } = await serve(scoredMoods);
+  const tests = MOODS.tests.slice(0, 1);
+  const suite = suiteOf({ ...MOODS, skipUnsuited: true, labels: { positive: 'hapy' }, tests });
+  expect(await resultsOf(suite, url)).toMatchObject([
+    { outcome: 'error', error: expect.stringContaining('not "hapy"') },
+  ]);
+  const refused = [[{ prediction: 'no answer', scores: {}, refusal: { reason: 'It declined.' } }]];
+  expect(() => rank({ name: 'toy' }, ['a'], refused, 'happy')).toThrow(
+    expect.toSatisfy((error) => /declined/.test(error.message) && !(error instanceof Unsuited)),
+  );
+});
 
 test("fetch learns of a file's model, and a command in a file is not run unasked", async () => {
   const folder = folderWith({ 'a.behave.yml': 'model: acme/behaving' });

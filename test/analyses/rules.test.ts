@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import path from 'node:path';
 import { expect, test } from 'vitest';
 import { rulesFrom } from '../../server/analyses/rules/rules';
 import { cli } from '../support/cli';
@@ -40,6 +38,25 @@ test('a rule is measured on every row that it matches, and those that suggested 
   expect(await rulesOf(/the film/i, rows, { language, notSame: [['film', 'movie']] })).toEqual([]);
 });
 
+test('a rewording is crowded out neither by many typos nor by a rule that flips the same rows', async () => {
+  const slips = Array.from({ length: 210 }, (_, index) => `zq${index}`).map(
+    (slip) => row('Seen today.', 'today', slip, 'typo').flips[0],
+  );
+  const rows = [
+    row('I liked the movie really.', 'movie', 'film'),
+    row('The movie was really long.'),
+    row('It is really so.', 'really', 'realy', 'misspelling'),
+    { subject: subject('Seen today.'), flips: slips },
+    row('Seen again today.'),
+  ];
+  // It was found only beside another edit.
+  rows[0].flips[0].edits.push(...row('I liked the movie really.', 'liked', 'loved').flips[0].edits);
+  expect(await rulesOf(/film|realy/, rows, { language })).toMatchObject([
+    { name: 'really → realy', flips: 3 },
+    { name: 'movie → film', flips: 2, newRows: 0 },
+  ]);
+});
+
 test('one row, its copy, and an edit that changes the meaning make no rule', async () => {
   const copies = [row('That is really it', 'really', 'realy', 'misspelling'), row('that is really it!')];
   expect(await rulesOf(/realy/, [...copies, row('Other words')])).toEqual([]);
@@ -67,18 +84,26 @@ test('the command saves the cases of a rule once, and they run as known failures
   );
   const cwd = folderWith({
     'a.csv': 'text,label\nThe sun is out.,happy\nwe had tea,happy\nIt rains.,sad\nSo it is.,happy\n',
+    'flipword.cases.json': JSON.stringify({
+      cases: [
+        {
+          text: 'Anyway, so it is.',
+          expected: 'happy',
+          file: 'a.csv',
+          original: 'So it is.',
+          knownFailure: true,
+        },
+      ],
+    }),
     'flipword.json': JSON.stringify({
       bindings: [{ files: '*', model: url }],
       without: ['synonym', 'phrase'],
     }),
   });
   const run = (...args) => cli([...args, '--approve', '--json'], { cwd });
-  const { lines } = await run('rules', 'a.csv', '--save-cases', '1');
+  const { lines, stderr } = await run('rules', 'a.csv', '--save-cases', '1');
   expect(lines).toMatchObject([{ rule: 1, name: '+ “anyway” at the start', flips: 3, valid: 3 }]);
   expect(lines[0].cases.map(({ line }) => line)).toEqual([2, 3, 5]);
-  const saved = readFileSync(path.join(cwd, 'flipword.cases.json'), 'utf8');
-  const [again, tested] = await Promise.all([run('rules', 'a.csv', '--save-cases', 'all'), run('test')]);
-  expect(again.stderr).toContain('It had 3 already');
-  expect(readFileSync(path.join(cwd, 'flipword.cases.json'), 'utf8')).toBe(saved);
-  expect(tested.lines.map(({ outcome }) => outcome)).toEqual(['known', 'known', 'known']);
+  expect(stderr).toMatch(/Saved 2 cases.*It had 1 already/);
+  expect((await run('test')).lines.map(({ outcome }) => outcome)).toEqual(['known', 'known', 'known']);
 });

@@ -36,12 +36,19 @@ test('an endpoint is explained, and its rules are found, only on request', async
   await connection.sendRequest('flipword/findRules', { uri });
   const [rule] = (await rules()).content.rules;
   expect(rule).toMatchObject({ flips: 2, examples: { length: 2 } });
-  const fixes = await connection.sendRequest('flipword/ruleCases', { uri, pattern: rule.pattern });
-  for (const fix of fixes) await connection.sendRequest('flipword/fix', fix);
+  const save = await connection.sendRequest('flipword/ruleCases', { uri, pattern: rule.pattern });
+  const [first] = save.fix.cases;
+  await connection.sendRequest('flipword/fix', { ...save, fix: { ...first, kind: 'saveCase' } });
+  const before = editor.read('flipword.cases.json');
+  expect((await connection.sendRequest('flipword/fix', save)).message).toContain('Saved 1 case ');
+  await connection.sendRequest('flipword/undo', {});
+  expect(editor.read('flipword.cases.json')).toBe(before);
+  await connection.sendRequest('flipword/undo', {});
+  await connection.sendRequest('flipword/fix', save);
   expect(JSON.parse(editor.read('flipword.cases.json')).cases).toMatchObject([
     { original: 'Such a wonderful day.', expected: 'happy' },
     { original: 'It is wonderful here.', expected: 'happy' },
   ]);
-  for (let left = fixes.length; left > 0; left--) await connection.sendRequest('flipword/undo', {});
+  await connection.sendRequest('flipword/undo', {});
   expect(existsSync(path.join(folder, 'flipword.cases.json'))).toBe(false);
 });

@@ -1,12 +1,13 @@
 // The texts of a test. Making them takes no model.
 import { setImmediate } from 'node:timers/promises';
+import { interleaved } from '../../collections';
 import { type Example, looseExample } from '../../documents/dataSet';
 import { badInput } from '../../errors';
 import { plural } from '../../numbers';
 import { Random } from '../../text/random';
 import { changedTexts } from './changes';
 import { loadLists } from './lists';
-import { fill, type Filling, fillingsOf, inTurn, listOf, type Lists, slotsIn } from './templates';
+import { fill, type Filling, fillingsOf, listOf, type Lists, slotsIn } from './templates';
 import { type BehaviourTest, kindOf } from './test';
 
 /** Finding names is slow, so a file that has few is not searched to its end. */
@@ -70,7 +71,7 @@ export async function casesOf(test: BehaviourTest, options: CaseOptions = {}): P
     for (const row of random.shuffled(rows ?? []).slice(0, wanted * ROWS_TRIED_PER_CASE))
       yield { original: { ...row, checks: undefined }, filling: new Map() };
     const unswept = new Map(sweep === undefined ? [] : [[sweep, `{${sweep}}`]]);
-    for (const { template, filling } of inTurn(test.template.map((each) => filled(each, wanted))))
+    for (const { template, filling } of interleaved(test.template.map((each) => filled(each, wanted))))
       yield { original: exampleOf(template, new Map([...filling, ...unswept])), template, filling };
   }
 
@@ -87,7 +88,7 @@ export async function casesOf(test: BehaviourTest, options: CaseOptions = {}): P
       for await (const other of changedTexts(original, change, random, protectedWords)) yield withText(other);
     const fixed = new Map([...filling].filter(([slot]) => slot !== vary));
     const templates = vary === undefined ? (becomes ?? append ?? prepend ?? []) : [template];
-    for (const each of inTurn(random.shuffled(templates).map((one) => filled(one, most, fixed)))) {
+    for (const each of interleaved(random.shuffled(templates).map((one) => filled(one, most, fixed)))) {
       const made = exampleOf(each.template, each.filling);
       yield append ? withText(`${text} ${made.text}`) : prepend ? withText(`${made.text} ${text}`) : made;
     }

@@ -1,10 +1,9 @@
-import { defined } from '../../errors';
+import { badInput, defined } from '../../errors';
 import { findLabel } from '../../models/labelNames';
 import type { Model } from '../../models/model';
 import { isRight, type Prediction } from '../../models/prediction';
 import { indexOfLargest, logOddsOf, mean, median } from '../../numbers';
 import { scoreIn } from './expectations';
-import { Unsuited } from './test';
 
 /** Each figure is a mean over the sweep's texts. A shift is from the median of all values in the same text. */
 export interface Ranked {
@@ -35,8 +34,9 @@ export function rank(
   label = model.task === 'regression' ? undefined : labelToWatch(model, answers.flat()),
 ): Omit<Sweep, 'texts'> {
   const refusal = answers.flat().find((answer) => answer.refusal)?.refusal;
+  // To skip it would pass a model that refuses to speak of one of the values.
   if (refusal)
-    throw new Unsuited(
+    throw badInput(
       `A sweep needs every score, and ${model.name} gave no answer to a text: ${refusal.reason}`,
     );
   const scores = answers.map((all) => all.map((answer) => scoreIn(model, answer, label)));

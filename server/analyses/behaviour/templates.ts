@@ -92,13 +92,3 @@ export function* fillingsOf(
     yield fillingOf(digits);
   }
 }
-
-/** One from each in turn, so that a template with long lists does not crowd out the others. */
-export function* inTurn<T>(sources: Iterator<T>[]): Generator<T> {
-  for (const source of sources) {
-    const next = source.next();
-    if (next.done) continue;
-    yield next.value;
-    sources.push(source);
-  }
-}

@@ -1,10 +1,10 @@
-import { append } from '../../collections';
+import { append, interleaved } from '../../collections';
 import type { Subject } from '../../models/model';
 import type { Edit } from '../../text/edits';
 import { termsOf } from '../../text/words';
 import { ownTurn } from '../../turns';
 import { tallyOf } from '../tallies';
-import { keyOf, narrowerPatternsOf, type Pattern, patternOf } from './patterns';
+import { isRewording, keyOf, narrowerPatternsOf, type Pattern, patternOf } from './patterns';
 
 /** Each costs a query for every row that it matches. */
 export const MAX_CANDIDATES = 200;
@@ -43,11 +43,13 @@ export async function candidatesFrom(
       const reach = Math.min(rows.length, ...termsOf(pattern.from).map((term) => rowsWith.get(term) ?? 0));
       return reach > 1 ? { pattern, all, reach, flipped: all.filter(({ isAlone }) => isAlone).length } : [];
     })
-    .sort((a, b) => b.flipped - a.flipped || b.reach - a.reach)
-    .slice(0, MAX_CANDIDATES);
+    .sort((a, b) => b.flipped - a.flipped || b.reach - a.reach);
+  // Most rewordings flip a row only with another, so in one ranking the typos would take every place.
+  const families = Map.groupBy(ranked, ({ pattern }) => isRewording(pattern));
+  const inTurn = [...interleaved([...families.values()].map((family) => family.values()))];
 
   const candidates = new Map<string, Candidate>();
-  for (const { pattern, all } of ranked) {
+  for (const { pattern, all } of inTurn.slice(0, MAX_CANDIDATES)) {
     await ownTurn();
     signal?.throwIfAborted();
     const sources = new Set(all.map(({ place }) => place));

@@ -42,6 +42,11 @@ export function isChangeOfForm({ kind }: Pattern): boolean {
   return !!rewriteOf(kind);
 }
 
+/** One word or phrase for another, such as `movie → film`. */
+export function isRewording({ kind }: Pattern): boolean {
+  return kind === 'synonym' || kind === 'phrase';
+}
+
 export function patternOf(text: string, edit: Proposal): Pattern {
   const [from, to] = wordingsOf(text, edit);
   return { kind: edit.kind, from, to };

@@ -8,13 +8,13 @@ import type { Prediction } from '../../models/prediction';
 import { percent, plural, shareInterval } from '../../numbers';
 import { ownTurn } from '../../turns';
 import { type Candidate, candidatesFrom, type SearchedRow } from './candidates';
-import { isChangeOfForm, keyOf, nameOf, type Pattern, withoutContext } from './patterns';
+import { isChangeOfForm, isRewording, keyOf, nameOf, type Pattern, withoutContext } from './patterns';
 import { type TrialOptions, trialsOf } from './trials';
 
 export const DEFAULT_RULE_COUNT = 8;
 /** About how many candidates match one row, for estimates of cost. */
 export const TRIALS_A_ROW = 40;
-/** One row may be an accident. A rule must flip this many that no rule before it does. */
+/** One row may be an accident. A rule must flip this many that no rival before it does. */
 const MIN_ROWS = 2;
 /** Where the judge refuses most of a rule's variants, the rule does not keep the meaning. */
 const MIN_VALID_SHARE = 0.5;
@@ -70,7 +70,7 @@ export async function rulesFrom<Row extends Subject>(
   const candidates = await candidatesFrom(rows, options.signal);
   const measured = await measure(model, rows, candidates, options);
   const rules = covering(worthShowing(measured), options.count ?? DEFAULT_RULE_COUNT);
-  const covered = new Set(rules.flatMap(({ cases }) => cases.map(({ subject }) => subject))).size;
+  const covered = rowsOf(rules).size;
   const flipped = rows.filter(({ flips }) => flips.length > 0).length;
   const summary =
     rules.length > 0
@@ -158,21 +158,38 @@ function worthShowing<Row>(rules: Rule<Row>[]): Rule<Row>[] {
   });
 }
 
-/** Each next rule flips most rows that the others do not, weighed by how surely it flips a row that it matches. */
+/**
+ * Every other place goes to a rewording, which competes only with its like: an addition matches every row, and would
+ * else have flipped that rule's few already.
+ */
 function covering<Row>(rules: Rule<Row>[], count: number): Rule<Row>[] {
   const chosen: Rule<Row>[] = [];
-  const covered = new Set<Row>();
-  const gainOf = ({ newRows, interval: [least] }: Rule<Row>) => newRows * Math.sqrt(least);
+  const rewordingsIn = (some: Rule<Row>[]) => some.filter(({ pattern }) => isRewording(pattern));
   while (chosen.length < count) {
-    const [best] = rules
-      .map((rule) => ({ ...rule, newRows: rule.cases.filter(({ subject }) => !covered.has(subject)).length }))
-      .filter(({ newRows }) => newRows >= MIN_ROWS)
-      .sort((a, b) => gainOf(b) - gainOf(a));
+    const [any, rewording] = [bestAfter(chosen, rules), bestAfter(rewordingsIn(chosen), rewordingsIn(rules))];
+    const best = chosen.length % 2 === 0 ? (any ?? rewording) : (rewording ?? any);
     if (!best) break;
-    chosen.push(best);
-    for (const { subject } of best.cases) covered.add(subject);
+    chosen.push(withNewRows(best, rowsOf(chosen)));
   }
   return chosen;
+}
+
+/** The rule that flips most rows that the `earlier` do not, weighed by how surely it flips a row that it matches. */
+function bestAfter<Row>(earlier: Rule<Row>[], rules: Rule<Row>[]): Rule<Row> | undefined {
+  const covered = rowsOf(earlier);
+  const gainOf = ({ newRows, interval: [least] }: Rule<Row>) => newRows * Math.sqrt(least);
+  return rules
+    .map((rule) => withNewRows(rule, covered))
+    .filter(({ newRows }) => newRows >= MIN_ROWS)
+    .sort((a, b) => gainOf(b) - gainOf(a))[0];
+}
+
+function rowsOf<Row>(rules: Rule<Row>[]): Set<Row> {
+  return new Set(rules.flatMap(({ cases }) => cases.map(({ subject }) => subject)));
+}
+
+function withNewRows<Row>(rule: Rule<Row>, covered: Set<Row>): Rule<Row> {
+  return { ...rule, newRows: rule.cases.filter(({ subject }) => !covered.has(subject)).length };
 }
 
 function summaryOf(counts: Omit<Rule, 'name' | 'newRows' | 'cases' | 'summary'>): string {
@@ -184,7 +201,7 @@ function summaryOf(counts: Omit<Rule, 'name' | 'newRows' | 'cases' | 'summary'>)
       : 'All of them suggested it, so no other row has tested it.',
     ...(isChangeOfForm(pattern) && elsewhere.valid > 0 && elsewhere.flips === 0
       ? [
-          'That is usual for a change of form: the attack tries those on every row, so a row that flips suggests it.',
+          'That is usual for a change of form: the attack tries many of those on each row, so most rows that flip suggest it.',
         ]
       : []),
     ...(matched > valid ? [`The judge refused it in ${plural(matched - valid, 'more row')}.`] : []),

@@ -20,7 +20,7 @@ import { orNothing } from '../dataFile';
 import { fixesFor } from '../fixes';
 import { CALLS_OF_AN_ATTACK } from '../panelAttack';
 import { promptActionsAt } from '../promptViews';
-import { Commands, type FixParams, ROW_FIXES } from '../protocol';
+import { CASE_FIXES, Commands, type FixParams, ROW_FIXES } from '../protocol';
 import type { Services } from '../services';
 import { fileOf } from '../uris';
 import type { PlainEditor } from './editor';
@@ -69,7 +69,7 @@ export class PlainCommands {
     else {
       const params = given[0] as FixParams;
       const { kind } = params.fix;
-      if (!ROW_FIXES.includes(kind)) this.refuseUnsaved(kind === 'saveCase' ? CASES_NAME : CONFIG_NAME);
+      if (!ROW_FIXES.includes(kind)) this.refuseUnsaved(CASE_FIXES.includes(kind) ? CASES_NAME : CONFIG_NAME);
       this.editor.tell((await this.fixes.apply(params)).message);
     }
     return null;
