@@ -24,7 +24,7 @@ const inferenceOnly = {
 const toolkitOnly = { group: ['@vscode/webview-ui-toolkit'], message: 'Use webview/controls.tsx.' };
 const noAnalysis = {
   regex:
-    '^(\\.\\./)+server/(?!(lsp/(\\w+P|p)rotocol|workspace/fileNames|documents/extensions|runtime/checkpoint/files|errors|numbers|analyses/prompts/wording|text/(differences|edits|excerpts|spans))$)',
+    '^(\\.\\./)+server/(?!(lsp/(\\w+P|p)rotocol|workspace/fileNames|documents/extensions|runtime/checkpoint/files|errors|numbers|analyses/(prompts/wording|explain/titles)|text/(differences|edits|excerpts|spans))$)',
   allowTypeImports: true,
   message: 'Analysis belongs in the server.',
 };

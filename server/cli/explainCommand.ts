@@ -7,6 +7,7 @@ import {
   EXPLANATIONS,
   type ExplanationName,
 } from '../analyses/explain/explain';
+import { TITLES } from '../analyses/explain/titles';
 import type { Example } from '../documents/dataSet';
 import type { Prediction } from '../models/prediction';
 import { plural } from '../numbers';
@@ -20,13 +21,6 @@ import { AT_ONCE, runOnModel } from './run';
 import { countOf } from './selection';
 import { summing } from './summaries';
 import { printable } from './terminal';
-
-const TITLES: Record<ExplanationName, string> = {
-  shortest: 'Shortest input',
-  anchor: 'Anchor',
-  ignored: 'Ignored changes of meaning',
-  training: 'Training rows',
-};
 
 export function addExplainCommand(program: Command, signal: AbortSignal): void {
   const command = longRunOptions(readingCommand(program, 'explain', "show what the model's answer rests on"))

@@ -16,7 +16,7 @@ test('an endpoint is explained, and its rules are found, only on request', async
   const explain = (isAskedFor, ...token) =>
     connection.sendRequest('flipword/explain', { id: 1, isAskedFor }, ...token);
   const rules = () => connection.sendRequest('flipword/audit', { uri, part: 'rules' });
-  await editor.attack(1);
+  await editor.attack(1, { recipe: 'typos' });
   await editor.settled();
   asked();
   await explain(false);

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { ExplanationName } from '../../server/analyses/explain/explain';
+import { TITLES } from '../../server/analyses/explain/titles';
 import type { ExplanationState } from '../../server/lsp/panelState';
 import { plural } from '../../server/numbers';
 import { splitAt } from '../../server/text/spans';
@@ -8,13 +9,6 @@ import { Button, LinkButton } from '../controls';
 import { useRemembered } from '../host';
 import { Answer, Diff, Note, Quotation } from '../text';
 import type { PartProps } from './section';
-
-const TITLES: Record<ExplanationName, string> = {
-  shortest: 'Shortest input',
-  anchor: 'Anchor',
-  ignored: 'Ignored changes of meaning',
-  training: 'Training rows',
-};
 
 type Props = PartProps & { state?: ExplanationState };
 
