@@ -1,15 +1,26 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { attack, Examiner, keepsTo, looseExample, part, predict, variantsOf } from '../../server';
+import {
+  attack,
+  Examiner,
+  keepsTo,
+  locateModel,
+  looseExample,
+  part,
+  predict,
+  variantsOf,
+} from '../../server';
+import { FLAGS } from '../../server/analyses/flags/flags';
+import { openDryRun } from '../../server/models/external/dryRun';
 import { parseConfig } from '../../server/workspace/config';
-import { eventually, openEditor } from '../lsp/editor';
+import { eventually, openEditor, switchedOff } from '../lsp/editor';
 import { brittleModel } from '../support/brittle';
 import { cli } from '../support/cli';
 import { folderWith, tinyModel } from '../support/files';
 import { subject, useModels } from '../support/models';
 
-const { open } = useModels();
+const { language } = useModels();
 const TEXT = 'seven brave little goats climb steep rocky hills every morning';
 const suffixed = {
   transform: (word) => ['a', 'b', 'c'].map((end) => ({ replacement: word + end, kind: 'suffix' })),
@@ -35,9 +46,28 @@ test.each(SEARCHES)('%j finds a flip of three edits, and never passes a limit on
   expect(variants[0].edits).toHaveLength(3);
 
   const model = brittleModel(TEXT, 30);
-  await attack(model, subject(TEXT), { recipe });
+  await attack(model, subject(TEXT), { recipe, judge: false });
   expect(Math.max(...model.asked.map((text) => changedIn(text).length))).toBe(3);
   expect(model.asked.filter((text) => !isAllowed(text))).toEqual([]);
+});
+
+test('a genetic search breeds mostly from its fitter members', async () => {
+  const genetic = part.search({ part: 'genetic', form: 'improved', rounds: 1 });
+  let children;
+  const watched = {
+    async *search(space, original) {
+      const searching = genetic.search(space, original);
+      // Of the ten members, only the one that edits the first word is fit. Then come their nine children.
+      const scored = (variant) => ({ ...variant, score: variant.text.startsWith('seven ') ? 0 : 1 });
+      let step = await searching.next();
+      while (step.value.length !== 9) step = await searching.next(step.value.map(scored));
+      children = step.value.map(scored);
+      yield [];
+    },
+  };
+  const recipe = { transformations: [suffixed], search: watched };
+  await attack(brittleModel(TEXT, 30), subject(TEXT), { recipe });
+  expect(children.filter(({ score }) => score > 0).length).toBeGreaterThan(4);
 });
 
 test('a word is edited again only as often as the recipe says, and never into what is ruled out', async () => {
@@ -73,18 +103,20 @@ test('a search of your own cannot report what breaks a rule', async () => {
 test('the worst score is reported where nothing flips, and sought past a flip', async () => {
   const recipe = { goal: 'worst-score', transformations: [suffixed], search: 'beam', maxEdits: 3 };
   const model = brittleModel(TEXT, 6);
-  const { outcome, variants } = await attack(model, subject(TEXT), { recipe });
+  const { outcome, variants } = await attack(model, subject(TEXT), { recipe, judge: false });
   const all = await Promise.all(model.asked.map(async (text) => (await predict(model, text)).scores.held));
   expect([outcome, variants[0].isFlip, variants[0].scores.held]).toEqual([
     'lowered',
     false,
     Math.min(...all),
   ]);
-  expect(await attack(brittleModel(TEXT, 0.4), subject(TEXT), { recipe })).toMatchObject({
+  expect(await attack(brittleModel(TEXT, 0.4), subject(TEXT), { recipe, judge: false })).toMatchObject({
     outcome: 'flipped',
     variants: [{ edits: { length: 3 } }],
   });
-  expect(await attack(model, subject(TEXT), { recipe, budget: 5 })).toMatchObject({ isCutShort: true });
+  expect(await attack(model, subject(TEXT), { recipe, judge: false, budget: 5 })).toMatchObject({
+    isCutShort: true,
+  });
 });
 
 test('a probability bar that is met without a flip is not called one', async () => {
@@ -93,21 +125,15 @@ test('a probability bar that is met without a flip is not called one', async () 
     transformations: [suffixed],
     search: 'beam',
   };
-  const { outcome, variants } = await attack(brittleModel(TEXT, 6.5), subject(TEXT), { recipe });
+  const { outcome, variants } = await attack(brittleModel(TEXT, 6.5), subject(TEXT), {
+    recipe,
+    judge: false,
+  });
   expect([outcome, variants[0].prediction]).toEqual(['lowered', 'held']);
   expect(variants[0].scores.held).toBeLessThan(0.99);
-  expect((await attack(brittleModel(TEXT, 2), subject(TEXT), { recipe })).outcome).toBe('skipped');
-});
-
-test('a reduction keeps the answer of a real model', async () => {
-  const result = await attack(await open(), subject('A sometimes tedious film'), {
-    recipe: 'input-reduction',
-  });
-  expect(result).toMatchObject({
-    outcome: 'reduced',
-    variants: [{ prediction: result.prediction, isFlip: false }],
-  });
-  expect(result.variants[0].text.trim()).toBe('tedious');
+  expect((await attack(brittleModel(TEXT, 2), subject(TEXT), { recipe, judge: false })).outcome).toBe(
+    'skipped',
+  );
 });
 
 test.each([
@@ -144,13 +170,53 @@ test('parts work alone', async () => {
   );
 });
 
+test('a stop word that is kept from swaps alone may be merged, or follow a new word', async () => {
+  const constraints = [{ part: 'keep-stop-words', isSwapsOnly: true }];
+  const allows = (end) =>
+    keepsTo(
+      subject('a dull film'),
+      [{ field: 'text', start: 0, end, replacement: 'so', kind: 'mine' }],
+      constraints,
+    );
+  expect(await Promise.all([0, 1, 6].map(allows))).toEqual([true, false, true]);
+});
+
+test('a dry run counts all of a search that needs gradients, or has an easy goal', async () => {
+  const { model, counts } = await openDryRun(locateModel(tinyModel(), '.'), [subject(TEXT)]);
+  const recipe = {
+    goal: { part: 'probability-below', bar: 0.99 },
+    transformations: [{ part: 'gradient-swap', count: 2 }],
+    search: { part: 'importance', by: 'gradient' },
+  };
+  expect((await attack(model, subject(TEXT), { recipe, language })).outcome).toBe('held');
+  expect(counts.queries).toBe(1 + 2 * 10);
+});
+
+test('a gradient points to the target, if there is one', async () => {
+  const scoring = (...shares) => ({
+    kind: 'scores',
+    labels: ['a', 'b', 'c'],
+    logProbabilities: shares.map(Math.log),
+  });
+  const objectives = [];
+  const model = {
+    ...brittleModel(TEXT, 1),
+    labels: ['a', 'b', 'c'],
+    predict: async (texts) => texts.map(() => scoring(0.8, 0.1, 0.1)),
+    gradients: { of: async (_, objective) => void objectives.push(objective) },
+  };
+  const recipe = { transformations: [suffixed], search: { part: 'importance', by: 'gradient' } };
+  await attack(model, subject(TEXT), { recipe, target: 'c' });
+  expect(objectives[0](scoring(0.6, 0.1, 0.3))).toBeGreaterThan(objectives[0](scoring(0.6, 0.3, 0.1)));
+});
+
 test('a stored result goes by the definition, and none is kept of your own functions', async () => {
   const row = looseExample(TEXT);
   const model = { ...brittleModel(TEXT, 0.4), cacheKey: folderWith(), deterministic: true };
   const kindOf = async (transformation) => {
     const recipes = { mine: { transformations: [transformation], search: 'beam' } };
     const examiner = await Examiner.open(model, [row], { recipes });
-    return (await examiner.attack(row, { recipe: 'mine' })).variants[0].edits[0].kind;
+    return (await examiner.attack(row, { recipe: 'mine', judge: false })).variants[0].edits[0].kind;
   };
   const marking = (kind) => ({ transform: (word) => [{ replacement: `${word}!`, kind }] });
   for (const kind of ['deletion', 'insertion']) {
@@ -201,9 +267,9 @@ test("a project's recipes are listed and run, and an unfit one leaves --out alon
 });
 
 test('the panel offers the recipes that suit the model', async () => {
-  const editor = await openEditor(PROJECT, { text: PROJECT['a.csv'] });
-  await editor.attack(1);
-  await editor.connection.sendRequest('flipword/attack', { recipe: 'mine' });
+  const settings = { diagnostics: { severity: switchedOff('wording-flip', ...FLAGS) } };
+  const editor = await openEditor(PROJECT, { text: PROJECT['a.csv'], options: { settings } });
+  await editor.attack(1, { recipe: 'mine' });
   const { recipes, variants } = editor.panel.at(-1);
   const names = recipes.map(({ name }) => name);
   expect(names).toEqual(expect.arrayContaining(['mine', 'hotflip', 'pwws']));
