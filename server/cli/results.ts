@@ -47,6 +47,14 @@ export async function printResults<Result extends object>(
     if (job.closing) examples.push(row.example);
   };
 
+  const tellOfStop = () => {
+    if (!record || saved === 0) return;
+    const count = Math.max(saved, record.recovered).toLocaleString('en');
+    tell(`Stopped after ${count} of ${plural(selection.count, 'row')}. To go on, add --resume.`);
+  };
+  // At once, since a model that is slow to answer may outlast the process.
+  signal.addEventListener('abort', tellOfStop);
+
   try {
     await record?.begin(printer.reserved);
     await printer.begin(input.dataSet);
@@ -82,9 +90,7 @@ export async function printResults<Result extends object>(
     progress.stop();
     printer.close();
     record?.close(isFinished || saved + record.recovered === 0);
-    if (record && !isFinished && saved > 0) {
-      const count = Math.max(saved, record.recovered).toLocaleString('en');
-      tell(`Stopped after ${count} of ${plural(selection.count, 'row')}. To go on, add --resume.`);
-    }
+    signal.removeEventListener('abort', tellOfStop);
+    if (!isFinished && !signal.aborted) tellOfStop();
   }
 }
