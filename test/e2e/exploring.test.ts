@@ -30,7 +30,7 @@ test('findings follow typing, with a hover, a manual and quick fixes that can be
   };
   const typos = page.locator('.squiggly-info');
   await editor.openFile('rows.csv');
-  await lenses.getByText('Start checking').click();
+  await editor.clickLens('Start checking', lenses.getByText(/^2 rows/));
   await lenses.getByText(/a rewording flips it/).waitFor();
   await lenses.getByText(/^2 rows: .*1 flipped by rewording/).waitFor();
   const before = await typos.count();

@@ -14,12 +14,12 @@ test('the example prompt is attacked from its lenses, on the model that it names
   expect((await cli(['predict', NAME, '--limit', '1', '--json'], { cwd: folder })).lines).toMatchObject([
     { correct: true },
   ]);
-  const { page, panel, lenses, openFile, shot } = await openVsCode(folder);
+  const { page, panel, lenses, clickLens, openFile, shot } = await openVsCode(folder);
   page.setDefaultTimeout(90_000);
   await openFile(NAME);
   await lenses.getByText('Model: google/flan-t5-small').waitFor();
 
-  await lenses.getByText('Attack the prompt').click();
+  await clickLens('Attack the prompt', page.locator('iframe.webview').first());
   await panel.getByText(/Right on \d+ of 24 cases/).waitFor();
   await panel.getByText(/a spread of \d+ points/).waitFor();
   await panel

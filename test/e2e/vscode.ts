@@ -119,6 +119,13 @@ export async function openVsCode(folder, { env = {}, settings = {}, isTrusted = 
       writeFileSync(path.join(folder, '.vscode/settings.json'), JSON.stringify(workspaceSettings));
     },
     lenses: page.locator('.codelens-decoration'),
+    /** A click is lost if the lenses are redrawn during it, so this clicks until `effect` appears. */
+    clickLens: (text, effect) =>
+      vi.waitFor(async () => {
+        if (await effect.isVisible()) return;
+        await page.locator('.codelens-decoration').getByText(text).click({ timeout: 5000 });
+        await effect.waitFor({ timeout: 5000 });
+      }, 45_000),
     openFile: (name) => page.getByRole('treeitem', { name }).click(),
     option: (name) => page.getByRole('option', { name }).first().click(),
     async runCommand(title) {
