@@ -18,10 +18,10 @@ const LEFT_OUT = ['distractors', 'paraphrase'];
 const WRITER = ['--model', 'google/flan-t5-small', '--prompt', 'Translate to German: {{text}}'];
 
 const options = commandFor('bench:published', 'every recipe, and three beside TextAttack', PARTS)
-  .option('--rows <n>', 'how many rows of SST-2 to attack beside TextAttack', Number, 100)
-  .option('--leap-rows <n>', 'how many of them for leap, which is slow in TextAttack', Number, 30)
-  .option('--table-rows <n>', 'how many rows for each recipe of the table', Number, 30)
-  .option('--budget <queries>', 'the most queries a row in the table', '1000')
+  .option('--rows <n>', 'how many rows of SST-2 to attack beside TextAttack', Number, 60)
+  .option('--leap-rows <n>', 'how many of them for leap, which is slow in TextAttack', Number, 15)
+  .option('--table-rows <n>', 'how many rows for each recipe of the table', Number, 16)
+  .option('--budget <queries>', 'the most queries a row in the table', '500')
   .option('--recipes <names...>', 'just these')
   .parse()
   .opts();
@@ -114,7 +114,7 @@ async function table(scratch: string) {
       successOf(figures),
       String(outOfBudget),
       valid,
-      edits.toFixed(1),
+      pairs.length > 0 ? edits.toFixed(1) : '',
       queries.toFixed(0),
       seconds.toFixed(2),
     );
